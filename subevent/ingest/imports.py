@@ -39,8 +39,10 @@ class Imports:
     def add(self, files: dict[str, tuple[Path, pl.DataFrame]], kind: str) -> None:
         """Keep each named file's pairs, in place of what it held when it was last imported as this kind."""
         for name, (_, pairs) in files.items():
-            stated = pl.when(pl.col("relation") != "subevents").then("relation").otherwise(pl.lit(kind))
-            if kind != "candidates":
+            stated = pl.col("relation").fill_null(kind)
+            if kind == "candidates":
+                stated = stated.replace("subevents", kind)
+            else:
                 pairs = pairs.filter(pl.col("accepted").fill_null(True))
             pairs = pairs.with_columns(kind=stated).select(list(_PAIRS)).cast(pl.Schema(_PAIRS))
             # Named by what was read, so that no table is rewritten in place and the manifest alone decides.

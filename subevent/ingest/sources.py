@@ -18,6 +18,7 @@ from subevent.ingest.corpus import DOCUMENTS, SENTENCES, Corpus
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
 from subevent.ingest.readers.records import Document, ReadOptions, Report, Skipped
+from subevent.ingest.readers.sources import shown_name
 from subevent.ingest.sentences import sentence_id
 from subevent.ingest.tokens import Parse
 
@@ -74,24 +75,24 @@ def add_files(corpus: Corpus, files: dict[str, Path], options: ReadOptions, repo
     try:
         with progress.task("Reading documents") as advance:
             for name, path in files.items():
-                first_skip, added_before = len(report.skipped), blocks.added
+                shown, first_skip, added_before = shown_name(path), len(report.skipped), blocks.added
                 try:
                     version = fingerprint(_content(path), asdict(options))
                     if sources.get(name, {}).get("fingerprint") != version:
                         entry = _add(corpus, name, read_documents(path, options, report), blocks, advance)
-                        skipped = [[file.removeprefix(str(path)), *rest] for file, *rest in report.skipped[first_skip:]]
+                        skipped = [[file.removeprefix(shown), *rest] for file, *rest in report.skipped[first_skip:]]
                         only_adds &= name not in sources
                         sources[name] = entry | {"fingerprint": version, "skipped": skipped}
                         read.append(name)
                     else:
                         for *member, line, reason in sources[name]["skipped"]:
-                            report.skip(str(path) + "".join(member), line, reason)
+                            report.skip(shown + "".join(member), line, reason)
                     sources[name] = sources[name] | {"path": str(path.resolve())}
                 except InputError as error:
                     only_adds &= blocks.added == added_before
                     failures.append(error)
-                    reason = str(error).removeprefix(f"{path} ").removesuffix(".")
-                    report.skipped[first_skip:] = [Skipped(str(path), 0, reason)]
+                    reason = str(error).removeprefix(f"{shown} ").removesuffix(".")
+                    report.skipped[first_skip:] = [Skipped(shown, 0, reason)]
         if len(failures) == len(files):
             raise failures[0]
         for name in _renamed(sources, read):

@@ -16,6 +16,8 @@ Cells = tuple[int, list[str]]
 """A line number and the cells of the row that starts there."""
 
 SAMPLE_ROWS = 50
+PROSE_WORDS = 4
+_LONGEST_NAME = 500
 _DIALECTS: list[dict[str, Any]] = [
     {"delimiter": ",", "skipinitialspace": True},
     {"delimiter": ";", "skipinitialspace": True},
@@ -29,23 +31,43 @@ def column_name(cell: str) -> str:
     return " ".join(cell.lower().split())
 
 
+def bare_name(cell: str) -> str:
+    return column_name(cell).replace(" ", "").replace("_", "").replace("-", "")
+
+
 def find_header(rows: Sequence[Cells], known: Collection[str]) -> tuple[int, int]:
     """The index of the header among non-empty rows, and how many `known` names it has.
 
-    It is the first row with the most such names; failing any, the first that is about as full as most rows.
+    It is the first row with the most such names, and a row as wide as the table goes before a title. Failing any,
+    it is the first that is about as full as most rows.
     """
-    matches = [len({column_name(cell) for cell in cells}.intersection(known)) for _, cells in rows]
-    if max(matches):
-        return matches.index(max(matches)), max(matches)
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
-    usual = median_high(filled)
-    return next(i for i, count in enumerate(filled) if 2 * count > usual), 0
+    bare = set(map(bare_name, known))
+    matches = [_header_names(cells, bare) for _, cells in rows]
+    filled = [[i for i, cell in enumerate(cells) if cell.strip()] for _, cells in rows]
+    if max(matches) > 0:
+        last = median_high(each[-1] for each in filled)
+        header = max(range(len(rows)), key=lambda i: (matches[i], filled[i][-1] >= last))
+        return header, matches[header]
+    usual = median_high(map(len, filled))
+    return next(i for i, each in enumerate(filled) if 2 * len(each) > usual), 0
+
+
+def _header_names(cells: Sequence[str], bare: set[str]) -> int:
+    """Data may hold such words too, as in a column of types that says "Article", so a sentence counts against a row."""
+    names = {cell: bare_name(cell[:_LONGEST_NAME]) for cell in cells}
+    has_prose = any(cell.strip().count(" ") >= PROSE_WORDS for cell, name in names.items() if name not in bare)
+    return len(bare.intersection(names.values())) - has_prose
 
 
 def delimited_cells(source: Source, known: Collection[str], report: Report) -> Iterator[Cells]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
     dialect = max(_DIALECTS, key=lambda dialect: _fit(source, dialect, known))
     return _split(source.name, source.lines(report), dialect, report)
+
+
+def has_header(source: Source, known: Collection[str], least: int) -> bool:
+    """Whether a text starts as a table does, under a header with at `least` so many `known` names."""
+    matches, _, fitting = max(_fit(source, dialect, known) for dialect in _DIALECTS)
+    return matches >= least and fitting > 0.5
 
 
 def _fit(source: Source, dialect: dict[str, Any], known: Collection[str]) -> tuple[int, int, float]:
@@ -64,6 +86,7 @@ def _fit(source: Source, dialect: dict[str, Any], known: Collection[str]) -> tup
 
 def _split(name: str, lines: Iterable[tuple[int, str]], dialect: dict[str, Any], report: Report) -> Iterator[Cells]:
     """Non-empty rows. The lines that an unclosed quote swallowed are read once more, so that it costs one row."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
     unread = iter(lines)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []

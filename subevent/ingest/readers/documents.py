@@ -8,14 +8,14 @@ from pathlib import Path
 
 from subevent.errors import InputError
 from subevent.ingest.readers import limits
-from subevent.ingest.readers.columns import table_entries
+from subevent.ingest.readers.columns import starts_as_table, table_entries
 from subevent.ingest.readers.conllu import conllu_entries
 from subevent.ingest.readers.dates import iso_date
 from subevent.ingest.readers.markup import html_entries, markdown_entries, sgml_entries
 from subevent.ingest.readers.plain import plain_entries
 from subevent.ingest.readers.prose import drop_reasons
 from subevent.ingest.readers.records import Document, Entry, RawDocument, ReadOptions, Report
-from subevent.ingest.readers.sources import Oversized, Source, open_sources
+from subevent.ingest.readers.sources import Oversized, Source, open_sources, shown_name
 from subevent.ingest.readers.tables import table_format
 from subevent.ingest.sentences import document_spans, normalise
 
@@ -70,7 +70,7 @@ def _entries(path: Path, options: ReadOptions, report: Report) -> Iterator[Entry
                     raise
                 report.skip(source.name, 0, str(error).removeprefix(f"{source.name} ").removesuffix("."))
 
-    return report.at_least_one(str(path), "text", read)
+    return report.at_least_one(shown_name(path), "text", read)
 
 
 def _checked(source: Source, options: ReadOptions, report: Report, taken: dict[str, int]) -> Iterator[Entry]:
@@ -105,10 +105,9 @@ def _unique(key: str, taken: dict[str, int]) -> str:
 def _reader(source: Source, options: ReadOptions) -> Reader:
     if source.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[source.suffix]
-    # Named columns are the only sign that what comes without an extension, as standard input does, is CSV.
     if table_format(source) or (options.text and not source.suffix):
         return table_entries
     reader = next((reader for start, reader in _BY_START.items() if re.match(start, source.head)), None)
     if reader is None and source.head.startswith("<?xml"):
         raise InputError(f"{source.name} is XML, which is not read; convert it to JSON Lines or plain text.")
-    return reader or plain_entries
+    return reader or (table_entries if starts_as_table(source, options) else plain_entries)

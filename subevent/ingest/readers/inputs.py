@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from subevent.errors import InputError
-from subevent.ingest.readers.sources import is_hidden
+from subevent.ingest.readers.sources import PIPED, is_hidden
 
 PROJECT_MARKER = "subevent-project.json"
 
@@ -43,7 +43,7 @@ def spooled_stdin(stream: str = "-") -> Iterator[Path]:
     if stream == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("Nothing is piped to standard input; pipe text in, or name a file.")
     with tempfile.TemporaryDirectory(prefix="subevent-") as folder:
-        path = Path(folder) / "stdin"
+        path = Path(folder) / PIPED
         with (
             nullcontext(sys.stdin.buffer) if stream == "-" else Path(stream).open("rb") as pipe,
             path.open("wb") as file,
@@ -65,9 +65,10 @@ def _expand(given: str, excluded: Path | None) -> list[Path]:
     if not any(wildcard in given for wildcard in "*?["):
         raise InputError(f"There is no file or folder {given!r}.")
     # Projects that hold the glob's fixed start were entered on purpose.
-    entered = next(parent for parent in path.parents if parent.is_dir()).resolve()
+    start = next(parent for parent in path.parents if parent.is_dir())
+    entered, pattern = start.resolve(), glob.escape(str(start)) / path.relative_to(start)
     files, seen = [], set[Path]()
-    for match in map(Path, sorted(glob.glob(str(path), recursive=True))):  # noqa: PTH207 (it may be absolute)
+    for match in map(Path, sorted(glob.glob(str(pattern), recursive=True))):  # noqa: PTH207 (it may be absolute)
         if any(_is_project(folder, excluded) for folder in match.resolve().parents if entered in folder.parents):
             continue
         if match.is_dir():

@@ -10,7 +10,8 @@ from subevent.ingest.readers import limits
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 from subevent.ingest.readers.sources import Source
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(\w+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"(?m)^\[\^[\w-]+\]: *|\[\^[\w-]+\]")
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _HTML_IN_FIELD = re.compile(r"</(?:p|div|a|b|i|em|strong|span|li|h\d)>|<br ?/?>|<p>", re.IGNORECASE)
 _BLOCKS = ("p", "div", "li", "dt", "dd", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -29,7 +30,7 @@ def markdown_entries(source: Source, options: ReadOptions, report: Report) -> It
         fields = {name.lower(): value.strip(" '\"") for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
         text = text[front.end() :]
     title, paragraphs = fields.get("title"), []
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_FOOTNOTE_MARK.sub("", text))
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "html_block":
             paragraphs.append(_fragment_text(token.content))
@@ -41,7 +42,7 @@ def markdown_entries(source: Source, options: ReadOptions, report: Report) -> It
 
 
 def _inline_text(token: Any) -> str:
-    if token.type in ("softbreak", "hardbreak"):
+    if token.type in ("softbreak", "hardbreak") or (token.type == "html_inline" and token.content[:3].lower() == "<br"):
         return "\n"
     return token.content if token.type in ("text", "code_inline") else ""
 

@@ -11,7 +11,7 @@ import polars as pl
 from subevent.errors import InputError
 from subevent.ingest.patterns import CONTAINMENT
 from subevent.ingest.readers.records import Report
-from subevent.ingest.readers.sources import Source, open_sources
+from subevent.ingest.readers.sources import Source, open_sources, shown_name
 from subevent.ingest.readers.tables import table_format, table_rows
 from subevent.ingest.sentences import normalise
 from subevent.phrase import Phrase
@@ -61,8 +61,8 @@ class _Pair(NamedTuple):
 
 def read_pairs(path: Path, report: Report, encoding: str | None = None) -> pl.DataFrame:
     """A row of `SCHEMA` for each good line, in the file's order and with its repeats."""
-    sources = open_sources(Path(path), encoding)
-    pairs = report.at_least_one(str(path), "pairs", lambda: (pair for each in sources for pair in _pairs(each, report)))
+    name, sources = shown_name(Path(path)), open_sources(Path(path), encoding)
+    pairs = report.at_least_one(name, "pairs", lambda: (pair for each in sources for pair in _pairs(each, report)))
     return pl.DataFrame(dict(zip(SCHEMA, map(list, zip(*pairs, strict=True)), strict=True)), schema=SCHEMA)
 
 

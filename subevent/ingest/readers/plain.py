@@ -16,7 +16,7 @@ def plain_entries(source: Source, options: ReadOptions, report: Report) -> Itera
         return
     start, size, part = 1, 0, list[str]()
     for number, line in source.lines(report):
-        if part and size + len(line) > limits.DOCUMENT_CHARACTERS:
+        while part and size + len(line) > limits.DOCUMENT_CHARACTERS:
             if options.lines is False:
                 raise InputError(
                     f"{source.name} is over {limits.DOCUMENT_CHARACTERS:,} characters, the limit for one document;"

@@ -16,12 +16,16 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from subevent import progress
 from subevent.errors import InputError
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.records import Report
 
+PIPED = "stdin"
+"""The name of a stream's temporary copy."""
+
 _SAMPLE_BYTES = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
@@ -35,6 +39,11 @@ _DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, Un
 def is_hidden(name: str) -> bool:
     """Dot files, and what Windows, macOS and Office leave beside the user's own."""
     return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
+def shown_name(path: Path) -> str:
+    """For messages, where the place of a temporary copy would mean nothing."""
+    return PIPED if path.name == PIPED else str(path)
 
 
 class Allowance:
@@ -117,9 +126,7 @@ class Source:
                 while file.read(_SAMPLE_BYTES):
                     pass
         if len(sample) == _SAMPLE_BYTES:  # do not end inside a character
-            sample = sample[: len(sample.rstrip(bytes(range(128, 256)))) // 2 * 2]
-            while sample[-1:] >= b"\x80":
-                sample = sample[:-2]
+            sample = sample[: next((i for i in range(len(sample) - 2, 0, -2) if sample[i : i + 2].isascii()), None)]
         return sample
 
     @cached_property
@@ -137,18 +144,23 @@ class Source:
         best = from_bytes(self.sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
         if best is None:
             raise self._not_text()
+        if best.encoding == "cp1252":
+            progress.log.info("Reading %s as Windows-1252; --encoding names another, such as utf-8.", self.name)
         return best.encoding
 
     def _not_text(self) -> InputError:
         expected = self._given_encoding or "UTF-8, UTF-16 or Windows-1252"
-        return InputError(f"{self.name} is binary, or not text in {expected}; convert it to text, or give --encoding.")
+        return InputError(
+            f"{self.name} is binary, or not wholly text in {expected};"
+            " unpack or convert it, or give --encoding, as utf-8 if only some lines are damaged."
+        )
 
     @cached_property
     def head(self) -> str:
         """The start of the text, without leading space. Refuses what is empty or not text."""
         with _reading(self.name):
             head = self.sample.decode(self.encoding, "replace").lstrip("\ufeff").lstrip()
-        if not head and len(self.sample) < _SAMPLE_BYTES:
+        if not head and len(self.sample) < _SAMPLE_BYTES // 2:
             raise InputError(f"{self.name} is empty.")
         start = head[:8192]
         if start.startswith(("%PDF-", "{\\rtf")) or len(_CONTROL.findall(start)) > max(2, len(start) // 100):
@@ -205,7 +217,7 @@ class Source:
 
 def open_sources(path: Path, encoding: str | None) -> Iterator[Source]:
     """The file itself, or each member of a zip in the order of their names. Use each before asking for the next."""
-    name = str(path)
+    name = shown_name(path)
     with _reading(name):
         if path.exists() and not path.is_file():
             raise InputError(f"{name} is not an ordinary file; name a file, or pipe it to standard input.")
@@ -213,7 +225,7 @@ def open_sources(path: Path, encoding: str | None) -> Iterator[Source]:
         if not size:
             raise InputError(f"{name} is empty.")
         allowance = Allowance(name, size)
-        if path.suffix.lower() != ".zip" and (path.suffix or not zipfile.is_zipfile(path)):
+        if path.suffix.lower() != ".zip" and (path.suffix or not _is_archive(path)):
             yield Source(name, "", path, lambda: path.open("rb"), allowance, encoding)
             return
         with zipfile.ZipFile(path) as archive:
@@ -224,6 +236,11 @@ def open_sources(path: Path, encoding: str | None) -> Iterator[Source]:
             for each in sorted(members, key=lambda each: each.filename):
                 opener = partial(archive.open, each)
                 yield Source(f"{name}/{each.filename}", each.filename, path, opener, allowance, encoding)
+
+
+def _is_archive(path: Path) -> bool:
+    """A zip of the user's files, and not one that is an Office document."""
+    return zipfile.is_zipfile(path) and not zipfile.Path(path, "[Content_Types].xml").exists()
 
 
 def _hidden_member(name: str) -> bool:

@@ -5,14 +5,17 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from subevent import progress
 from subevent.errors import InputError
 from subevent.files import original_cell
-from subevent.ingest.readers.delimited import SAMPLE_ROWS, Cells, column_name, delimited_cells, find_header
+from subevent.ingest.readers.delimited import SAMPLE_ROWS, Cells, bare_name, column_name, delimited_cells, find_header
 from subevent.ingest.readers.json_rows import json_values
 from subevent.ingest.readers.records import Report
 from subevent.ingest.readers.sources import Allowance, Source, open_sources
@@ -40,18 +43,18 @@ _SHEET_ROWS = 1 << 20  # the most that the format allows
 def read_table(
     path: Path, required: Sequence[str], optional: Sequence[str] = (), encoding: str | None = None
 ) -> Iterator[Row]:
-    """Each row with its line number. An `optional` column that the file lacks reads as "".
+    """Each row with its line number. An `optional` column that the file lacks is not in a row, but reads as "".
 
     These files hold a user's decisions, so a malformed row is an error and is not skipped.
     """
     report = Report()
     required = [column_name(name) for name in required]
-    blank = dict.fromkeys([*required, *map(column_name, optional)], "")
+    known = [*required, *map(column_name, optional)]
     for source in open_sources(Path(path), encoding):
-        for line, row in table_rows(source, blank, report, [required]):
+        for line, row in table_rows(source, known, report, [required]):
             if report.skipped:
                 break
-            yield line, blank | row
+            yield line, defaultdict(str, row)
         if report.skipped:
             raise InputError(f"{report.skipped[0]}.")
 
@@ -62,21 +65,26 @@ def table_format(source: Source) -> str | None:
         return _FORMATS[source.suffix]
     if source.sample.startswith(b"PAR1"):
         return "parquet"
+    if not source.suffix and source.sample.startswith(b"PK\x03\x04") and b"xl/" in source.sample:
+        return "xlsx"
     return "json" if _JSON_START.match(source.head) else None
 
 
 def table_rows(
-    source: Source, known: Collection[str], report: Report, needs: Sequence[Sequence[str]] = ((),)
+    source: Source, known: Collection[str], report: Report, needs: Sequence[Sequence[str]], main: Collection[str] = ()
 ) -> Iterator[Row]:
-    """Non-empty rows. The `known` names help to find the header, which must have one of the sets in `needs`."""
-    kind = table_format(source)
+    """Non-empty rows. The `known` names help to find the header, which must have one of the sets in `needs`.
+
+    The `main` names, by default those needed, tell the wanted sheet or list from others in the file.
+    """
+    kind, main = table_format(source), main or list(chain(*needs))
     if kind == "json":
-        rows = _records(source, json_values(source, frozenset(known), report), report)
+        rows = _records(source, json_values(source, known, main, report), report)
     elif kind == "parquet":
         rows = _records(source, enumerate(_parquet_records(source), 1), report)
     else:
-        cells = _sheet_cells(source, known) if kind == "xlsx" else delimited_cells(source, known, report)
-        yield from _under_header(source, cells, known, needs, report)
+        for cells in _sheets(source, known, main) if kind == "xlsx" else [delimited_cells(source, known, report)]:
+            yield from _under_header(source, cells, known, needs, report)
         return
     first = list(islice(rows, SAMPLE_ROWS))
     if first:
@@ -158,45 +166,60 @@ def _as_text(value: Any) -> str:
 def _parquet_records(source: Source) -> Iterator[dict[str, Any]]:
     import polars as pl
 
-    on_disk = not source.member and source.path.suffix.lower() == source.suffix
-    file = source.path.resolve() if on_disk else io.BytesIO(source.whole_bytes())
     try:
-        table = pl.scan_parquet(file, glob=False, hive_partitioning=False)
-        for batch in table.collect_batches(chunk_size=_PARQUET_BATCH):
-            yield from batch.iter_rows(named=True, buffer_size=16)
+        with source.binary() as file:
+            on_disk = file.seekable() and not source.member
+            table = pl.scan_parquet(file if on_disk else io.BytesIO(source.whole_bytes()))
+            for batch in table.collect_batches(chunk_size=_PARQUET_BATCH):
+                yield from batch.iter_rows(named=True, buffer_size=16)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{source.name} is not a readable Parquet file ({str(error).splitlines()[0]}).") from error
 
 
-def _sheet_cells(source: Source, known: Collection[str]) -> Iterator[Cells]:
-    """The rows of the visible sheet whose header has the most known names, then of others with the same header."""
+def _sheets(source: Source, known: Collection[str], main: Collection[str]) -> Iterator[Iterator[Cells]]:
+    """The rows of the visible sheet with the likeliest header, and of others with the same `main` columns."""
     import openpyxl
 
     content = source.whole_bytes()
-    try:
+    with _reading_workbook(source):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             Allowance(source.name, len(content)).spend_on(archive)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it would not save
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheets = []
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible" and (first := list(islice(_sheet_rows(sheet), SAMPLE_ROWS))):
-                header, matches = find_header(first, known)
-                sheets.append((matches, first[header][1], header, sheet))
-        best = max(sheets, key=lambda each: each[0], default=None)
-        for _, names, header, sheet in sheets:
-            if best and names == best[1]:
-                # A note beside the table is in no column, and cannot have shifted the others.
-                yield from ((line, cells[: len(names)]) for line, cells in islice(_sheet_rows(sheet), header, None))
+    sheets = []
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible" and (first := list(islice(_sheet_rows(source, sheet), SAMPLE_ROWS))):
+            header, matches = find_header(first, known)
+            names = set(map(bare_name, filter(None, first[header][1])))
+            telling = names.intersection(map(bare_name, main))
+            sheets.append(((bool(telling) and matches > 1, matches), telling or names, len(first[header][1]), sheet))
+    if not sheets:
+        raise InputError(f"{source.name} is empty.")
+    wanted = max(sheets, key=lambda each: each[0])[1]
+    for _, names, width, sheet in sheets:
+        if names == wanted:
+            yield _sheet_rows(source, sheet, width)
+        else:
+            progress.log.info("Left out the sheet %r of %s, which has other columns.", sheet.title, source.name)
+
+
+def _sheet_rows(source: Source, sheet: Any, width: int | None = None) -> Iterator[Cells]:
+    """A note beyond the table's `width` is in no column, and cannot have shifted the others."""
+    from openpyxl.utils.escape import unescape  # Excel stores a carriage return as _x000D_
+
+    sheet.reset_dimensions()  # some writers state a wrong size
+    with _reading_workbook(source):
+        for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), 1):
+            cells = [_as_text(unescape(value) if isinstance(value, str) else value) for value in values[:width]]
+            if any(cells):
+                yield line, cells
+
+
+@contextmanager
+def _reading_workbook(source: Source) -> Iterator[None]:
+    try:
+        yield
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise InputError(f"{source.name} is not a readable XLSX file ({error}); save it again, or as CSV.") from error
-
-
-def _sheet_rows(sheet: Any) -> Iterator[Cells]:
-    sheet.reset_dimensions()  # some writers state a wrong size
-    for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), 1):
-        cells = [_as_text(value) for value in values]
-        if any(cells):
-            yield line, cells

@@ -20,8 +20,9 @@ def read_verdicts(
 ) -> Iterator[tuple[str, dict[str, str], bool | None]]:
     """Each row that has a verdict, after its place in the file. The verdict None takes an earlier one back."""
     rows = list(read_table(path, columns, _COLUMNS, encoding))
-    # Beside a column that the user filled in, an exported `accepted` is only our own opinion.
-    deciding = next((name for name in _COLUMNS if any(row[name].strip() for _, row in rows)), None)
+    # Beside a column for the user to fill in, an exported `accepted` is only our own opinion.
+    theirs = [name for name in _COLUMNS[:-1] if any(name in row for _, row in rows)]
+    deciding = next((name for name in theirs or _COLUMNS if any(row[name].strip() for _, row in rows)), None)
     if deciding is None:
         raise InputError(f"{path} has no verdicts; write yes or no in a column named verdict.")
     for line, row in rows:

@@ -1,7 +1,9 @@
 import csv
 import datetime
+import gzip
 import io
 import json
+import os
 from pathlib import Path
 
 import openpyxl
@@ -32,6 +34,16 @@ def delimited(**dialect):
 
 def json_lines(rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def sheets(*tables):
+    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for table in tables:
+        sheet = book.create_sheet()
+        for row in table:
+            sheet.append(list(row))
+    book.save(file)
+    return file.getvalue()
 
 
 def workbook():
@@ -69,13 +81,27 @@ FILES = {
     "jq.json": "\n".join(json.dumps(row, indent=2) for row in ROWS),
     "wrapped.json": json.dumps({"title": "Stories", "articles": ROWS}),
     "keyed.json": json.dumps({row["id"]: {k: v for k, v in row.items() if k != "id"} for row in ROWS}),
+    "piped-wrapper": json.dumps({"query": {"text": "riot"}, "note": "All rights reserved.", "reply": {"docs": ROWS}}),
+    "piped-array": "[\n" + ",\n".join(map(json.dumps, ROWS)) + "\n]\n",
+    "wrapped-lines.json": '{"articles": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}\n",
+    "pandas.json": json.dumps({name: dict(enumerate(row[name] for row in ROWS)) for name in ROWS[0]}),
+    "piped-table": delimited(),
+    "unicode-text.txt": delimited(delimiter="\t").encode("utf-16"),
     "a.xlsx": workbook(),
+    "piped-workbook": workbook(),
+    "months.xlsx": sheets(
+        [["id", "url", "title", "date", "notes"], [1, "x", "A list of all of our sources", "2021", ""]],
+        [["March"], ROWS[0], ROWS[0].values()],
+        [[name.upper() for name in reversed(ROWS[1])], reversed(ROWS[1].values())],
+    ),
+    "piped-parquet.gz": gzip.compress(parquet()),
+    os.fsdecode(b"caf\xe9.parquet"): parquet(),
     "a[1].parquet": parquet(),
     "parquet-without-extension": parquet(),
 }
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", FILES, ids=ascii)
 def test_every_table_format_gives_the_same_documents(name, read, report):
     assert read(name, FILES[name]) == EXPECTED
     assert not report.skipped
@@ -95,6 +121,30 @@ def test_without_a_usual_name_the_wordiest_column_is_the_text(read):
         read("a.csv", "year,deaths\n2020,5\n2021,7\n")
     with pytest.raises(InputError, match="add a header row"):
         read("a.csv", f"1,{VOTE[0]}\n2,{VOTE[0]}\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Outlet,Type,Full Text\nWire,Article,{0}\nPost,Article,{1}\n"),
+        ("a.csv", ",type,format,body\n0,article,html,{0}\n1,article,html,{1}\n"),
+        ("a.csv", "Title,My export\nDate,2021\nOutlet,Author,Text\nWire,Al,{0}\nPost,Bo,{1}\n"),
+        ("a.csv", "Document,Narrative\nA-1,{0}\nA-2,{1}\n"),
+        ("a.json", '{{"a": "{0}", "b": "{1}"}}'),
+        ("a.json", '{{"a": {{"full_text": "{0}"}}, "b": {{"full_text": "{1}"}}}}'),
+        ("a.json", '{{"text": "{0} {1}", "comments": [{{"id": 1, "text": "A fine piece."}}]}}'),
+        ("a.txt", "{0}\n{1}\n"),
+    ],
+)
+def test_the_text_is_told_from_what_resembles_it(name, content, read, report):
+    sentences = [RIOT[1].replace("fled", "fled the town"), *VOTE]
+    assert [sentence for each in read(name, content.format(*sentences)) for sentence in each.sentences] == sentences
+    assert not report.skipped
+
+
+def test_a_carriage_return_in_a_workbook_is_a_line_end(read):
+    (document,) = read("a.xlsx", sheets([["text"], ["Troops fired._x000D_\nThey left."]]))
+    assert document.sentences == ["Troops fired.", "They left."]
 
 
 def test_one_column_keeps_its_unquoted_commas(read):
@@ -166,6 +216,12 @@ def test_the_limit_on_a_document(read, report, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 70)
     long = "Troops fired at\nthe crowd.\n\n" * 5
     assert [len(each.sentences) for each in read("a.txt", long)] == [2, 2, 1]
+    assert [len(each.sentences) for each in read("a.txt", "Hi.\n\n" + "Troops fired at the crowd in town.\n" * 3)] == [
+        1,
+        2,
+        1,
+    ]
+    assert len(read("a.txt", "Hi.\n\n" + "Troops fired at the crowd in the old town.\n" * 2)) == 3
     with pytest.raises(InputError, match="limit for one document"):
         read("a.txt", long, lines=False)
     assert len(read("a.jsonl", json_lines([{"text": long}, {"text": "Troops fired."}]))) == 1

@@ -33,6 +33,11 @@ def test_a_named_file_is_always_read_and_only_once(found):
     assert found("out/d.txt", "a/[1].md", "a/.x.txt", "a") == ["out/d.txt", "a/[1].md", "a/.x.txt", "a/z.txt"]
 
 
+def test_a_glob_may_start_in_a_folder_with_brackets_in_its_name(found, write):
+    write("news [2021]/a.txt", "Troops fired.")
+    assert found("news [2021]/*.txt") == ["news [2021]/a.txt"]
+
+
 def test_a_folder_of_text_inside_the_project_can_be_named(found):
     assert found("old/x") == found("old/x/*.txt") == ["old/x/e.txt"]
 
@@ -59,6 +64,13 @@ def test_standard_input_is_read_by_its_content(piped, columns, monkeypatch, repo
     with spooled_stdin() as path:
         assert [each.sentences for each in read_documents(path, ReadOptions(columns), report)] == [["Troops left"]]
     assert not path.exists()
+
+
+def test_a_bad_piped_record_is_not_listed_under_a_temporary_name(monkeypatch, report):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "Troops left."}\n{\n')))
+    with spooled_stdin() as path:
+        assert len(list(read_documents(path, ReadOptions(), report))) == 1
+    assert str(report.skipped[0]).startswith("stdin, line 2: ")
 
 
 def test_the_command_line_can_import_the_readers_cheaply():

@@ -46,6 +46,11 @@ def test_markdown_gives_its_prose(read):
     ]
 
 
+def test_markdown_breaks_and_footnotes_glue_no_words(read):
+    text = "---\nlast-seen: 2021\n---\nPolice fired<br>during the riot.[^1] They left.\n\n[^1]: Unconfirmed.\n"
+    assert read("a.md", text)[0].sentences == ["Police fired during the riot.", "They left.", "Unconfirmed."]
+
+
 @pytest.mark.parametrize("name", ["a.sgml", "xyz_eng_199405"])
 def test_gigaword_stories(name, read, report):
     text = (

@@ -1,6 +1,7 @@
 import pytest
 
 from subevent.errors import InputError
+from subevent.ingest.imports import KINDS, Imports
 from subevent.ingest.readers.pairs import SCHEMA, read_pairs
 
 
@@ -51,6 +52,20 @@ def test_source_target_and_relation_columns(write, report):
     pairs = read_pairs(write("a.jsonl", "".join(row % name for name in ("subevent", "CAUSES", "near"))), report)
     assert pairs.select("relation", "support").rows() == [("subevents", 3), ("causes", 3)]
     assert "'near'" in report.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        ("candidates", {"candidates": ["[loot]", "[flee]"], "causes": ["[burn]"]}),
+        ("before", {"subevents": ["[loot]"], "before": ["[flee]"], "causes": ["[burn]"]}),
+    ],
+)
+def test_a_row_keeps_the_relation_that_it_states(write, report, tmp_path, kind, expected):
+    path = write("a.csv", "relation,source,target\nsubevent,[riot],[loot]\n,[riot],[flee]\ncauses,[riot],[burn]\n")
+    imports = Imports(tmp_path / "imports")
+    imports.add({"a.csv": (path, read_pairs(path, report))}, kind)
+    assert {each: targets for each in KINDS if (targets := imports.pairs(each)["target"].to_list())} == expected
 
 
 @pytest.mark.parametrize(

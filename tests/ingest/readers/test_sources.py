@@ -61,15 +61,19 @@ def test_a_huge_line_is_skipped_alone(read, report, monkeypatch):
     assert [each.line for each in report.skipped] == [2, 4]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("text", ["Café.", "“It’s over,” said Zoë – at a cost of €5.", "It cost £5 at 20°.", "Shots."])
 def test_encodings_are_detected(encoding, text, read):
     assert read("a.txt", text.encode(encoding)) == read("b.txt", text, encoding="utf-8")
 
 
-@pytest.mark.parametrize("padding", range(4))
-def test_a_character_at_the_end_of_the_sample_does_not_mislead_detection(padding, read):
-    documents = read("a.txt", " " * (2**20 - 6 - padding) + "The \U0001f525 hit the café.")
+@pytest.mark.parametrize(
+    ("encoding", "spaces"), [*(("utf-8", 2**20 - 6 - n) for n in range(4)), ("utf-16-be", 2**19 - 6)]
+)
+def test_a_character_at_the_end_of_the_sample_does_not_mislead_detection(encoding, spaces, read):
+    documents = read(
+        "a.txt", ("\ufeff" * (encoding != "utf-8") + " " * spaces + "The \U0001f525 hit the café.").encode(encoding)
+    )
     assert documents[0].sentences == ["The \U0001f525 hit the café."]
 
 

@@ -7,14 +7,22 @@ from hypothesis import strategies as st
 from subevent.errors import InputError
 from subevent.files import inert_cell
 from subevent.ingest.readers.tables import read_table
+from subevent.ingest.readers.verdicts import read_verdicts
 
 
 def test_rows_come_with_their_lines_under_a_title(write):
     path = write("a.csv", '\ufeffsep=;\r\nMy review\r\n\r\n Parent ;CHILD;Note\r\na;b;"x\r\ny"\r\n;;\r\nc;d\r\n')
     assert list(read_table(path, ["parent", "child"], ["verdict"])) == [
-        (5, {"parent": "a", "child": "b", "note": "x\r\ny", "verdict": ""}),
-        (8, {"parent": "c", "child": "d", "note": "", "verdict": ""}),
+        (5, {"parent": "a", "child": "b", "note": "x\r\ny"}),
+        (8, {"parent": "c", "child": "d", "note": ""}),
     ]
+
+
+def test_an_exported_opinion_is_no_verdict_beside_an_unfilled_column(write):
+    edited = read_verdicts(write("a.csv", "parent,child,accepted\na,b,false\n"), ["parent", "child"])
+    assert [verdict for *_, verdict in edited] == [False]
+    with pytest.raises(InputError, match="no verdicts"):
+        list(read_verdicts(write("a.csv", "parent,child,accepted,verdict\na,b,true,\n"), ["parent", "child"]))
 
 
 def test_typed_values_read_as_they_would_in_csv(write):
