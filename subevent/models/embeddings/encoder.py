@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +53,7 @@ class Encoder:
 
     def encode(self, phrases: Iterable[Wording]) -> Matrix:
         """A float32 array of phrases by `size`. Any phrase gets a vector, also one with unknown words."""
-        phrases = _listed(phrases)
+        phrases = list(_several(phrases))
         vectors = np.empty((len(phrases), self.size), dtype=np.float32)
         for number, batch in enumerate(self.encode_batches(phrases)):
             vectors[number * bilstm.PHRASES_A_BATCH :][: len(batch)] = batch
@@ -62,7 +61,7 @@ class Encoder:
 
     def encode_batches(self, phrases: Iterable[Wording]) -> Iterator[Matrix]:
         """The rows of `encode` a batch at a time, for more phrases than fit in memory."""
-        remaining = map(self.phrase, phrases)
+        remaining = map(self.phrase, _several(phrases))
         while batch := list(islice(remaining, bilstm.PHRASES_A_BATCH)):
             rows = np.array([self._rows.get(str(phrase), -1) for phrase in batch])
             vectors = np.empty((len(batch), self.size), dtype=np.float32)
@@ -133,6 +132,6 @@ def encoded_events(trained: stored.Trained, phrases: list[str], pairs: list[tupl
     return stored.Events(phrases, vectors, [[rows[parent], rows[child]] for parent, child in pairs])
 
 
-def _listed(phrases: Any) -> list[Wording]:
+def _several(phrases: Iterable[Wording] | Phrase) -> Iterable[Wording]:
     """One phrase counts as a list of one, never as its letters."""
-    return [phrases] if isinstance(phrases, str | Phrase) else list(phrases)
+    return [phrases] if isinstance(phrases, str | Phrase) else phrases

@@ -2,31 +2,31 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from contextlib import suppress
 
 from subevent.errors import InputError
 from subevent.ingest.event_phrases import mention_phrase
 from subevent.ingest.parser import load_parser
-from subevent.ingest.sentences import document_spans
+from subevent.ingest.sentences import document_spans, normalise
 from subevent.ingest.tokens import Parse
 from subevent.phrase import Phrase
 
 Span = Sequence[int]
-_SPACES = str.maketrans(dict.fromkeys("\n\r\t\f\v\u00a0", " "))
 
 
 def span_phrases(text: str, spans: Sequence[Span], parser: str) -> list[Phrase]:
-    """The phrase of each span's head word. Only the sentences that hold a span are parsed."""
+    """The phrase of each span's head word. Only sentences with a span are parsed, in the form that `ingest` gives."""
     trimmed = [_trimmed(text, span) for span in spans]
     sentences = list(document_spans(text))
     starts = [start for start, _ in sentences]
     homes = [sentences[bisect_right(starts, start) - 1] for start, _ in trimmed]
     distinct = sorted(set(homes))
-    parsed = load_parser(parser).parse([text[start:end].translate(_SPACES) for start, end in distinct])
+    parsed = load_parser(parser).parse([normalise(text[start:end]) for start, end in distinct])
     parses = dict(zip(distinct, parsed, strict=True))
-    mentions = [
-        (parses[home], _head(parses[home], start - home[0], end - home[0]))
-        for home, (start, end) in zip(homes, trimmed, strict=True)
-    ]
+    mentions = []
+    for home, (start, end) in zip(homes, trimmed, strict=True):
+        reach, length = (len(normalise(text[first : min(end, home[1])])) for first in (home[0], start))
+        mentions.append((parses[home], _head(parses[home], reach - length, reach)))
     return token_phrases(mentions, parser)
 
 
@@ -38,13 +38,14 @@ def token_phrases(mentions: Sequence[tuple[Parse, int]], parser: str) -> list[Ph
 
 
 def _trimmed(text: str, span: Span) -> tuple[int, int]:
-    if len(span) != 2 or not 0 <= span[0] < span[1] <= len(text) or text[span[0] : span[1]].isspace():
-        raise InputError(
-            f"The span {tuple(span)} marks no word in a text of {len(text)} characters; "
-            "give (start, end) character offsets, end exclusive."
-        )
-    start, end = span
-    return end - len(text[start:end].lstrip()), end
+    with suppress(TypeError, ValueError):  # not two whole numbers
+        start, end = span
+        if 0 <= start < end <= len(text) and normalise(text[start:end]):
+            return next(at for at in range(start, end) if normalise(text[at])), end
+    raise InputError(
+        f"The span {span} marks no word in a text of {len(text)} characters; "
+        "give a list of (start, end) character offsets, end exclusive."
+    )
 
 
 def _head(parse: Parse, start: int, end: int) -> int:

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 
 import numpy as np
@@ -64,6 +65,7 @@ def test_a_vector_does_not_depend_on_its_batch(encoder):
     for i in (0, 1, 1099):
         np.testing.assert_allclose(together[i], encoder.encode(phrases[i])[0], atol=1e-5)
     assert not np.allclose(together[1], together[2])
+    assert [len(batch) for batch in encoder.encode_batches("siege")] == [1]
     assert encoder.encode([]).shape == (0, 32)
     assert encoder.score([], ["siege"]).shape == (0, 1)
 
@@ -76,12 +78,19 @@ def test_mentions_take_their_arguments_from_the_text(encoder):
     assert encoder.encode_mentions("", []).shape == (0, 32)
 
 
+@pytest.mark.parametrize("gap", ["\r\n", "   ", " \u200b", "\t\u00a0"])
+def test_the_spacing_of_a_text_changes_no_mention(encoder, gap):
+    text = "\ufeffThe \ufb01rst rebels burned tyres, closed the road and recorded the deaths.".replace(" ", gap)
+    spans = [found.span() for found in re.finditer("burned|closed|recorded", text)]
+    assert list(map(str, encoder.mention_phrases(text, spans))) == ["[burn] tyre", "[close] road", "[record] death"]
+
+
 def test_mentions_of_ready_parses(encoder):
     [parse] = load_parser().parse(["The police questioned John Smith."])
     np.testing.assert_array_equal(encoder.encode_tokens([(parse, 2)]), encoder.encode(["[question] person"]))
 
 
-@pytest.mark.parametrize("span", [(5, 5), (-1, 3), (0, 999), (10, 12), (1, 2, 3)])
+@pytest.mark.parametrize("span", [(5, 5), (-1, 3), (0, 999), (10, 12), (1, 2, 3), 3, (0.0, 1.0)])
 def test_a_span_that_marks_no_word_is_refused(encoder, span):
     with pytest.raises(InputError, match="marks no word"):
         encoder.encode_mentions(TEXT, [span])
