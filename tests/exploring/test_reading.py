@@ -80,6 +80,21 @@ def test_explain_covers_rejected_imported_and_missing_pairs(small):
         small.explain("kill people", "bombing")
 
 
+def test_edges_that_a_user_added_change_no_result(small, tmp_path):
+    def results():
+        small.export_pairs(tmp_path / "pairs.tsv", include_rejected=True)
+        files = [path.read_text() for path in (tmp_path / "pairs.tsv", small.view("attack", tmp_path / "page.html"))]
+        return small.children("attack", depth=2), small.explain("attack", "eat lunch"), small.groups(), files
+
+    before = results()
+    ends = "MATCH (a:Event {phrase: '[attack]'}), (b:Event {phrase: '[eat] lunch'})"
+    small.query(f"{ends} CREATE (a)-[:HAS_SUBEVENT]->(b), (a)-[:CANDIDATE]->(b)", write=True)
+    try:
+        assert results() == before
+    finally:
+        small.query(f"{ends} MATCH (a)-[r]->(b) WHERE r.managed IS NULL DELETE r", write=True)
+
+
 @given(st.data(), st.text(min_size=1))
 def test_marking_keeps_the_whole_sentence(data, text):
     span = st.lists(st.integers(0, len(text)), min_size=2, max_size=2).map(sorted)

@@ -1,8 +1,9 @@
 // All that the graph knows of the pairs between two sets of phrases. The pair of the first phrases leads.
-MATCH (parent:Event)-[:<<types>>]->(child:Event) WHERE parent.phrase IN $parents AND child.phrase IN $children
+MATCH (parent:Event)-[:<<types>> {managed: true}]->(child:Event)
+WHERE parent.phrase IN $parents AND child.phrase IN $children
 WITH DISTINCT parent, child
-OPTIONAL MATCH (parent)-[edge:HAS_SUBEVENT]->(child)
-OPTIONAL MATCH (parent)-[candidate:CANDIDATE]->(child)
+OPTIONAL MATCH (parent)-[edge:HAS_SUBEVENT {managed: true}]->(child)
+OPTIONAL MATCH (parent)-[candidate:CANDIDATE {managed: true}]->(child)
 WITH parent, child, edge, candidate, coalesce(edge, candidate) AS best
 ORDER BY parent.phrase = $parents[0] AND child.phrase = $children[0] DESC, edge IS NULL, best.confidence DESC,
          best.support DESC, parent.phrase, child.phrase
