@@ -8,6 +8,7 @@ from subevent.api.ingesting import Inputs, listed
 from subevent.api.sampling import Sampling
 from subevent.api.workspace import Rows
 from subevent.errors import InputError
+from subevent.files import discard
 
 Verdict = tuple[str, str, bool | None]
 """A parent, a child, and True to accept, False to reject or None to take an earlier verdict back."""
@@ -25,13 +26,17 @@ class Reviewing(Sampling):
         from subevent.ingest.readers.verdicts import read_verdicts
         from subevent.kg.verdicts import VERDICTS
 
-        given = [("", *verdict) for verdict in verdicts]
+        given: list[tuple[str, str, str, bool | None]] = []
         for path in listed(files):
             rows = read_verdicts(Path(path), ["parent", "child"], encoding)
             given += [(f"{place}: ", row["parent"], row["child"], verdict) for place, row, verdict in rows]
         self._require_checked()
         with self.writing():
             self.require_usable_server()
+            # Only now, since `verdicts` may be asking a person, whose answers a refusal above would lose.
+            given += [("", *verdict) for verdict in verdicts]
+            if not given:
+                return []
             kept = {(parent, child): verdict for parent, child, verdict in self.verdicts().iter_rows()}
             known = {pair for table in self.decided() for pair in table.select("source", "target").iter_rows()}
             known |= kept.keys()
@@ -44,7 +49,10 @@ class Reviewing(Sampling):
                 if new.setdefault(pair, verdict) != verdict:
                     raise InputError(f"{place}{pair[0]} → {pair[1]} has two different verdicts; keep one.")
             standing = sorted((*pair, verdict) for pair, verdict in (kept | new).items() if verdict is not None)
-            write_table(pl.DataFrame(standing, VERDICTS, orient="row"), self.verdicts_file)
+            if standing:
+                write_table(pl.DataFrame(standing, VERDICTS, orient="row"), self.verdicts_file)
+            else:
+                discard(self.verdicts_file)  # an empty file would leave the trained models out of date
             self.publish()
         return [_row(*pair, verdict) for pair, verdict in new.items()]
 

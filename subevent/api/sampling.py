@@ -15,7 +15,7 @@ _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 class Sampling(Checking):
-    def sample(self, output: PathLike, size: int = 100, exclude: Inputs = ()) -> Rows:
+    def sample(self, output: PathLike, size: int = 100, exclude: Inputs = (), encoding: str | None = None) -> Rows:
         """Write `size` pairs of each source, and as many rejected ones, shuffled and with nothing to tell them apart.
 
         The pairs of the `exclude` files are left out. Returns how many were drawn from each source.
@@ -37,8 +37,11 @@ class Sampling(Checking):
             rejected = candidates.filter(~pl.col("accepted")).select(*ENDS, origin=pl.lit(REJECTED))
             pairs = pl.concat([subevents.select(*ENDS, "origin"), rejected])
             pairs = pairs.with_columns(population=pl.len().over("origin"))
+            report = Report()
             for other in listed(exclude):
-                pairs = pairs.join(read_pairs(Path(other), Report()), on=ENDS, how="anti")
+                pairs = pairs.join(read_pairs(Path(other), report, encoding), on=ENDS, how="anti")
+            for record in report.skipped:
+                progress.log.warning("Not excluded: %s.", record)
             if pairs.is_empty():
                 raise ProjectError("There are no pairs to draw from.")
             shuffled = pairs.sort(ENDS).sample(fraction=1, shuffle=True, seed=self.settings.seed)

@@ -1,6 +1,7 @@
 """`subevent review` and `subevent sample`: a person's judgement of the pairs."""
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from subevent.api.reviewing import Verdict
     from subevent.project import Project
 
-Pair = tuple[str, str] | None
+Pairs = list[tuple[str, str]] | None
 
 _ANSWERS = {"y": True, "n": False}
 
@@ -28,25 +29,25 @@ def review(
     files: Annotated[
         list[Path] | None, typer.Argument(metavar="FILE", help="Tables with parent, child and verdict.")
     ] = None,
-    accept: Annotated[Pair, typer.Option(metavar="PARENT CHILD", help="Accept a pair.")] = None,
-    reject: Annotated[Pair, typer.Option(metavar="PARENT CHILD", help="Reject a pair.")] = None,
-    clear: Annotated[Pair, typer.Option(metavar="PARENT CHILD", help="Take a verdict back.")] = None,
+    accept: Annotated[Pairs, typer.Option(metavar="PARENT CHILD", help="Accept a pair; may be repeated.")] = None,
+    reject: Annotated[Pairs, typer.Option(metavar="PARENT CHILD", help="Reject a pair; may be repeated.")] = None,
+    clear: Annotated[Pairs, typer.Option(metavar="PARENT CHILD", help="Take a verdict back.")] = None,
     show: Annotated[bool, typer.Option("--list", help="Print the verdicts that stand.")] = False,
     limit: Annotated[int, typer.Option(min=1, help="How many pairs to ask about.")] = 50,
     encoding: EncodingOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Accept or reject pairs for good. With no argument, asks about those nearest the threshold."""
-    verdicts: list[Verdict] = [(*pair, v) for pair, v in ((accept, True), (reject, False), (clear, None)) if pair]
+    flags = (accept, True), (reject, False), (clear, None)
+    verdicts: Iterable[Verdict] = [(*pair, verdict) for pairs, verdict in flags for pair in pairs or ()]
     if not (verdicts or files or show):
         verdicts = _asked(project, limit)
     rows = project.review(verdicts, files or (), encoding) if verdicts or files else []
     print_rows(project.reviewed() if show else rows, format, ("parent", "child", "verdict"))
 
 
-def _asked(project: "Project", limit: int) -> list["Verdict"]:
+def _asked(project: "Project", limit: int) -> Iterator["Verdict"]:
     """Stopping in any way keeps the answers given so far."""
-    verdicts: list[Verdict] = []
     for row in project.to_review(limit):
         question = f"\n{row['parent']} → {row['child']}  ({row['confidence']:.2f})\n  {row['sentence'] or ''}"
         print(printable(question), file=sys.stderr)
@@ -57,8 +58,7 @@ def _asked(project: "Project", limit: int) -> list["Verdict"]:
         if answer == "q":
             break
         if answer in _ANSWERS:
-            verdicts.append((row["parent"], row["child"], _ANSWERS[answer]))
-    return verdicts
+            yield row["parent"], row["child"], _ANSWERS[answer]
 
 
 @command(app, rich_help_panel=RESEARCH)
@@ -77,6 +77,6 @@ def sample(
     if files and not output:
         print_rows(project.sample_precision(files, encoding), format)
     elif output and not files:
-        print_rows(project.sample(output, size, exclude or ()), format)
+        print_rows(project.sample(output, size, exclude or (), encoding), format)
     else:
         raise InputError("Give either -o FILE to draw a sample, or the filled-in files to score one.")

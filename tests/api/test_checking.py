@@ -120,6 +120,24 @@ def test_review_asks_about_the_pairs_nearest_the_threshold(checked, cli):
     assert first not in edges(checked) and second in edges(checked)
 
 
+def test_review_takes_repeated_flags_and_asks_nothing_that_it_could_not_keep(checked, cli):
+    where, seeds = ("--project", checked.folder), checked.seeds_fingerprint()
+    with checked.writing():
+        refusal = cli("review", *where, input="y\n", status=1).stderr
+    assert "Another command" in refusal and "A subevent?" not in refusal
+    cli("review", "--reject", "riot", "burn tyre", "--reject", "riot", "fire gas", *where)
+    assert edges(checked).keys() == {("[trial]", "witness [testify]")}
+    checked.review([("riot", "burn tyre", None), ("riot", "fire gas", None)])
+    assert edges(checked).keys() == ACCEPTED and checked.seeds_fingerprint() == seeds
+
+
+def test_a_sample_leaves_out_the_pairs_of_a_file_and_names_its_bad_lines(checked, tmp_path, caplog):
+    (tmp_path / "seen.csv").write_text("parent,child\n[riot],[burn] tyre\n[riot],\n", encoding="utf-32")
+    drawn = checked.sample(tmp_path / "sample.csv", exclude=tmp_path / "seen.csv", encoding="utf-32")
+    assert [row["drawn"] for row in drawn] == [2, 1] and "tyre" not in (tmp_path / "sample.csv").read_text()
+    assert "seen.csv, line 3: a phrase is missing" in caplog.text
+
+
 def test_a_sample_is_blind_and_its_labels_give_precision_by_source(checked, tmp_path):
     drawn = checked.sample(tmp_path / "sample.csv", size=3)
     assert [(row["source"], row["drawn"]) for row in drawn] == [("pattern", 3), ("rejected", 1)]
