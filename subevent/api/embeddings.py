@@ -20,7 +20,7 @@ _MOST_ROWS = 1_000_000
 
 
 class Embedding(EmbeddingStage):
-    def similar_events(self, phrase: str, limit: int = 10) -> Rows:
+    def similar(self, phrase: str, limit: int = 10) -> Rows:
         """The events nearest to any phrase: `phrase` and cosine `similarity`, nearest first. A limit of 0 is none."""
         from subevent.kg import vector_index
 
@@ -65,7 +65,9 @@ class Embedding(EmbeddingStage):
         if is_folder and phrases is not None:
             raise InputError("An encoder folder serves any phrase; for a list of phrases, name a file such as x.txt.")
         listing = Path(phrases).expanduser() if isinstance(phrases, str | Path) else None
-        self._require_free(export.written_files(path), listing)
+        for file in (output_path(self, each) for each in export.written_files(path)):
+            if listing and listing.exists() and file.exists() and file.samefile(listing):
+                raise InputError(f"{file} is an input of this export; choose another name.")
         export.require_replaceable(path)
         encoder = self._current_encoder()
         names, vectors = encoder.events.phrases, encoder.events.vectors
@@ -111,22 +113,19 @@ class Embedding(EmbeddingStage):
         recorded, graph = self._require_trained(), self.graph()
         if self.graph_stamp(STAGE) != recorded:
             raise ProjectError("The graph's embeddings are missing or out of date; run `subevent train embeddings`.")
+        self._warn_if_stale()
         return graph
 
     def _current_encoder(self) -> "Encoder":
         encoder = self.encoder()
-        if encoder.trained.details["fingerprint"] != self.embeddings_fingerprint():
+        self._warn_if_stale()
+        return encoder
+
+    def _warn_if_stale(self) -> None:
+        if self.stage_fingerprint(STAGE) != self.embeddings_fingerprint():
             progress.log.warning(
                 "The embeddings were trained on other edges or settings; `subevent train embeddings` updates them."
             )
-        return encoder
-
-    def _require_free(self, outputs: list[Path], listing: Path | None) -> None:
-        """Beside the project's own files and inputs, an export must not replace the word vectors or its list."""
-        inputs = [Path(self.located(self.settings.vectors)).expanduser(), *filter(None, [listing])]
-        for output in (output_path(self, each) for each in outputs):
-            if any(output.exists() and read.exists() and output.samefile(read) for read in inputs):
-                raise InputError(f"{output} is an input of this export; choose another name.")
 
 
 def _row_limit(limit: int | None) -> int:

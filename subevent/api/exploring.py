@@ -53,10 +53,6 @@ class Exploring(Exporting, Viewing, Embedding):
         blank = dict.fromkeys(EDGE_COLUMNS) | {near: meant, "source": "prediction", "level": 1}
         return [blank | {far: guess["phrase"], "score": guess["score"]} for guess in guesses[:count]]
 
-    def similar(self, phrase: str, limit: int = 10) -> Rows:
-        """The events whose embeddings are nearest to any phrase's: `phrase` and cosine `similarity`."""
-        return self.similar_events(phrase, limit)
-
     def explain(self, parent: str, child: str, limit: int | None = None) -> Rows:
         """The verdict on a pair and what it rests on. Wording that means several pairs gives a row each, best first."""
         from subevent.kg.explanations import judged_pairs, with_sentences

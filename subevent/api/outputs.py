@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from subevent.api.detection import REVIEW_FILE
+from subevent.api.detection import STAGE as DETECTOR
 from subevent.api.workspace import MANIFEST, OWN_FOLDERS, PathLike, Workspace
 from subevent.errors import InputError
 from subevent.settings import FILE as SETTINGS_FILE
@@ -24,4 +25,7 @@ def _inputs(project: Workspace) -> list[Path]:
     from subevent.ingest.imports import Imports
 
     documents = [Path(source["path"]) for source in Corpus(project.folder / "corpus").sources.values()]
-    return documents + [project.folder.parent / name for name in Imports(project.folder / "imports").files]
+    imported = [project.folder.parent / name for name in Imports(project.folder / "imports").files]
+    trained_on = (project.stage_record(DETECTOR) or {"summary": {"inputs": {}}})["summary"]["inputs"]
+    annotated = [Path(file) for name, file in trained_on.items() if name != "dataset"]
+    return [*documents, *imported, *annotated, Path(project.located(project.settings.vectors)).expanduser()]

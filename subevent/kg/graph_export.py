@@ -98,8 +98,10 @@ def write_csv(connection: Connection, folder: Path) -> None:
         _write_table(folder, table, [*ends, *(f"{name}:{kind}" for name, kind in table.types.items()), ":TYPE"])
         arguments.append(f"--relationships={table.name}.csv")
     (folder / _ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
-    afterwards = [*(repair for table in nodes + edges for repair in table.repairs), statement("schema")]
-    (folder / _AFTERWARDS).write_text("".join(afterwards), encoding="utf-8")
+    afterwards = [repair for table in nodes + edges for repair in table.repairs]
+    for row in connection.read(statement("export/embedding_size")):
+        afterwards.append(statement("embeddings/create_index", size=str(row["size"])).rstrip() + ";\n")
+    (folder / _AFTERWARDS).write_text("".join(afterwards) + statement("schema"), encoding="utf-8")
 
 
 def _write_table(folder: Path, table: _Table, header: list[str]) -> None:

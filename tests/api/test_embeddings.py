@@ -48,7 +48,7 @@ def test_the_graph_gets_vectors_for_similar_events_and_predictions(trained, data
     for phrase in ("[attack]", "[eat] lunch", "[slay] villager"):
         cosines = unit(encoder.encode(EVENTS)) @ unit(encoder.encode([phrase]))[0]
         nearest = [i for i in np.argsort(-cosines) if EVENTS[i] != phrase][:3]
-        assert trained.similar_events(phrase, 3) == [
+        assert trained.similar(phrase, 3) == [
             {"phrase": EVENTS[i], "similarity": pytest.approx(cosines[i], abs=1e-3)} for i in nearest
         ]
     children = trained.predicted("[attack]", "children", 0)
@@ -61,23 +61,26 @@ def test_the_graph_gets_vectors_for_similar_events_and_predictions(trained, data
     assert [row["phrase"] for row in trained.predicted("citizens vote", "parents", 1)] == [likeliest]
 
     script = (
-        "import sys, subevent; project = subevent.Project(sys.argv[1]); project.similar_events('[slay] villager'); "
+        "import sys, subevent; project = subevent.Project(sys.argv[1]); project.similar('[slay] villager'); "
         "project.predicted('[riot]', 'children'); assert not {'torch', 'spacy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, trained.folder], check=True)
 
 
-def test_only_what_is_out_of_date_is_redone(trained, database):
+def test_only_what_is_out_of_date_is_redone(trained, database, caplog):
     first, stored = weights(trained), database.read(STORED)
     assert trained.stage_fingerprint("embeddings") == trained.embeddings_fingerprint()
     database.write("MATCH (n) DETACH DELETE n")
     small_graph.fill(trained)
     with pytest.raises(ProjectError, match="missing or out of date"):
-        trained.similar_events("[attack]")
+        trained.similar("[attack]")
     trained.train_embeddings()
     assert (weights(trained), database.read(STORED)) == (first, stored)
 
+    assert trained.similar("[attack]") and "other edges" not in caplog.text
     republish(trained, [("[attack]", "[kill] soldier")])
+    assert trained.similar("[attack]") and trained.predicted("[attack]", "children")
+    assert caplog.text.count("trained on other edges") == 2
     trained.train_embeddings(keep_model=True)
     kept = {row["phrase"] for row in database.read(STORED)}
     assert "[kill] soldier" in kept
@@ -99,7 +102,16 @@ def test_other_settings_change_the_index(trained):
     with Project(trained.folder, embeddings={"output_size": 4, "relations": ["before", "causes"]}) as changed:
         changed.train_embeddings()
         assert changed.encoder().size == 8
-        assert len(changed.similar_events("[attack]", 0)) == len(EVENTS) - 1
+        assert len(changed.similar("[attack]", 0)) == len(EVENTS) - 1
+
+
+def test_the_csv_export_of_the_graph_restores_the_vector_index(trained, database, tmp_path):
+    before = trained.similar("[attack]")
+    trained.export_graph(tmp_path / "csv")
+    database.write("DROP INDEX subevent_event_embedding")
+    for statement in (tmp_path / "csv" / "after-import.cypher").read_text().split(";")[:-1]:
+        trained.query(statement, write=True)
+    assert trained.similar("[attack]") == before
 
 
 def test_the_paper_preset_has_the_papers_size_and_epochs(tmp_path):
@@ -137,6 +149,7 @@ def test_an_export_replaces_nothing_of_the_users(trained, tmp_path):
         ("notes", None, "not an earlier export"),
         ("encoder", None, "not an encoder's"),
         ("list.npy", own[3], "an input"),
+        ("list.npy", None, "not an earlier export"),
         ("project/models/embeddings", None, "own files"),
         ("v.docx", None, "ending in"),
         ("new", ["war"], "serves any phrase"),

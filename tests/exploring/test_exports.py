@@ -6,6 +6,7 @@ import subprocess
 import networkx as nx
 import pytest
 
+from subevent import Project
 from subevent.errors import InputError
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
@@ -108,6 +109,16 @@ def test_an_export_replaces_nothing_of_the_users(small, tmp_path):
         with pytest.raises(InputError, match=message):
             export(path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_export_replaces_neither_the_word_vectors_nor_a_detectors_input(tmp_path):
+    (tmp_path / "vectors.txt").touch()
+    (tmp_path / "verbs.txt").touch()
+    project = Project(tmp_path / "project", vectors=str(tmp_path / "vectors.txt"))
+    project.record_stage("detector", "", {"inputs": {"dictionary": str(tmp_path / "verbs.txt")}})
+    for name in ("vectors.txt", "verbs.txt"):
+        with pytest.raises(InputError, match="one of the project's inputs"):
+            project.export_pairs(tmp_path / name)
 
 
 def test_the_published_notation_keeps_pairs_and_support(small, importable, tmp_path):

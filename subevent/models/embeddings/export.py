@@ -29,6 +29,9 @@ def require_replaceable(path: Path) -> None:
         with path.open("rb") as file:
             if not path.suffix or not re.match(rb"\d+ \d+\n", file.read(40)):
                 raise InputError(f"{path} exists and is not an earlier export; choose another name.")
+    for listing in written_files(path)[1:]:
+        if listing.exists() and not path.exists():
+            raise InputError(f"{listing} exists and is not an earlier export; choose another name for {path.name}.")
 
 
 def write_vectors(path: Path, phrases: list[str], vectors: Matrix) -> None:
