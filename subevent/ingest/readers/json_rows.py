@@ -80,7 +80,9 @@ def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str]) -> list[
     if any(_is_story(each, main) for each in (value, *inners) if isinstance(each, dict)):
         return [value]
     lists = list(_lists(value, _DEEPEST_WRAPPER))
-    best = max(lists, key=lambda each: (bool(_names(each[0]) & main), len(_names(each[0]) & known)), default=[{}])
+    if not lists:
+        return [value]
+    best = max(lists, key=lambda each: (bool(_names(each[0]) & main), len(_names(each[0]) & known)))
     names = _names(best[0])
     wraps = names & main or len(names & known) > len(own & known) or (len(lists) == 1 and not own & known)
     return best if wraps else [value]

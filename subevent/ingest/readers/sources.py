@@ -6,6 +6,7 @@ import copy
 import gzip
 import io
 import lzma
+import math
 import re
 import zipfile
 import zlib
@@ -25,7 +26,7 @@ PIPED = "stdin"
 """The name of a stream's temporary copy."""
 
 _SAMPLE_BYTES = 1 << 20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(1AY&SY|\x17rE8P)": bz2.open,
@@ -141,18 +142,18 @@ class Source:
     def _detected_encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(self.sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+        matches = from_bytes(self.sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+        # Its own ranking can put Windows-1252 above valid UTF-8 that mixes scripts.
+        best = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if best is None:
             raise self._not_text()
-        if best.encoding == "cp1252":
-            progress.log.info("Reading %s as Windows-1252; --encoding names another, such as utf-8.", self.name)
         return best.encoding
 
     def _not_text(self) -> InputError:
-        expected = self._given_encoding or "UTF-8, UTF-16 or Windows-1252"
+        expected = self._given_encoding or "UTF-8, UTF-16 with a byte-order mark or Windows-1252"
         return InputError(
             f"{self.name} is binary, or not wholly text in {expected};"
-            " unpack or convert it, or give --encoding, as utf-8 if only some lines are damaged."
+            " unpack or convert it, or give --encoding, such as utf-16-le, or utf-8 if a few lines are damaged."
         )
 
     @cached_property
@@ -165,6 +166,8 @@ class Source:
         start = head[:8192]
         if start.startswith(("%PDF-", "{\\rtf")) or len(_CONTROL.findall(start)) > max(2, len(start) // 100):
             raise self._not_text()
+        if self.encoding == "cp1252" and not self._given_encoding:
+            progress.log.info("Reading %s as Windows-1252; --encoding names another, such as utf-8.", self.name)
         return head
 
     def whole_bytes(self) -> bytes:

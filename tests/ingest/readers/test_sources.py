@@ -61,7 +61,7 @@ def test_a_huge_line_is_skipped_alone(read, report, monkeypatch):
     assert [each.line for each in report.skipped] == [2, 4]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", ["Café.", "“It’s over,” said Zoë – at a cost of €5.", "It cost £5 at 20°.", "Shots."])
 def test_encodings_are_detected(encoding, text, read):
     assert read("a.txt", text.encode(encoding)) == read("b.txt", text, encoding="utf-8")
@@ -75,6 +75,19 @@ def test_a_character_at_the_end_of_the_sample_does_not_mislead_detection(encodin
         "a.txt", ("\ufeff" * (encoding != "utf-8") + " " * spaces + "The \U0001f525 hit the café.").encode(encoding)
     )
     assert documents[0].sentences == ["The \U0001f525 hit the café."]
+
+
+@pytest.mark.parametrize(("title", "encoding"), [("扩党舶盾" * 3, "utf-8"), ("—" * 40, "cp1252")])
+def test_unusual_characters_do_not_mislead_detection(title, encoding, read):
+    text = f'id,title,text\n1,{title},"Police fired tear gas during the riot, and the café shut."\n'
+    assert read("a.csv", text.encode(encoding))[0].title == title
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_mark_is_never_guessed_at(encoding, read):
+    with pytest.raises(InputError, match="with a byte-order mark"):
+        read("a.txt", "The café shut.".encode(encoding))
+    assert read("a.txt", "The café shut.".encode(encoding), encoding=encoding)[0].sentences == ["The café shut."]
 
 
 def test_a_given_encoding_is_obeyed(read, report):
