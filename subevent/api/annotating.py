@@ -1,6 +1,7 @@
 """Events, their types and their relations in new text."""
 
-from itertools import compress
+from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,24 +61,31 @@ class Annotating(Ingesting, Relating, Detecting):
         return Annotator(models, self.ingest_settings.parser)
 
     def _annotated(self, name: str, text: str, annotator: "Annotator | None", report: Report) -> Rows:
+        """The models read the normalised sentences, as in `ingest`, and the rows point into the text as written."""
         from subevent.ingest.parser import load_parser
-        from subevent.models.relations.document import Document, one_line
+        from subevent.models.relations.document import Document
         from subevent.models.relations.hierarchy import nearest_parents
 
-        sentences, parser = _prose(text, report), load_parser(self.ingest_settings.parser)
-        parses = parser.parse([one_line(text[start:end]) for start, end in sentences])
+        prose, parser = _prose(text, report), load_parser(self.ingest_settings.parser)
+        written, plain = list(prose), list(prose.values())
+        starts = accumulate((len(sentence) + 1 for sentence in plain), initial=0)
+        sentences = [(start, start + len(sentence)) for start, sentence in zip(starts, plain, strict=False)]
+        parses = parser.parse(plain)
         parser.recognise_names(parses)
         events = self._typed_events(sentences, parses)
-        document = Document.of(name, text, sentences, {span: span for span in events})
+        document = Document.of(name, " ".join(plain), sentences, {span: span for span in events})
         links = list(annotator.links(document, dict(enumerate(parses)))) if annotator else []
         parents = nearest_parents(links)
-        rows: Rows = [
-            {"document": name, "event": index + 1, "start": start, "end": end, "text": text[start:end]}
-            | events[start, end]
-            | {"parent": parents[index] + 1 if index in parents else None, "links": []}
-            | {"sentence": document.sentence(sentence)}
-            for index, (start, end, sentence) in enumerate(document.mentions)
-        ]
+        rows: Rows = []
+        for index, mention in enumerate(document.mentions):
+            opens, closes = written[mention.sentence]
+            sentence = text[opens:closes]
+            start, end = _as_written(sentence, document.in_sentence(index)[1])
+            rows.append(
+                {"document": name, "event": index + 1, "start": opens + start, "end": opens + end}
+                | {"text": sentence[start:end], **events[mention.start, mention.end]}
+                | {"parent": parents[index] + 1 if index in parents else None, "links": [], "sentence": sentence}
+            )
         for relation, source, target, confidence in links:
             rows[source]["links"].append({"relation": relation, "target": target + 1, "confidence": confidence})
         return rows
@@ -122,13 +130,23 @@ def _documents(files: dict[str, Path], options: ReadOptions, report: Report) -> 
     return documents
 
 
-def _prose(text: str, report: Report) -> "list[Span]":
-    """The sentences that `ingest` would keep."""
+def _prose(text: str, report: Report) -> "dict[Span, str]":
+    """The sentences that `ingest` would keep, normalised, by their place in `text`."""
     from subevent.ingest.readers.prose import drop_reasons
     from subevent.ingest.sentences import document_spans, normalise
 
     spans = list(document_spans(text))
     written = [text[start:end] for start, end in spans]
-    reasons = drop_reasons(list(map(normalise, written)), written)
+    plain = list(map(normalise, written))
+    reasons = drop_reasons(plain, written)
     report.dropped.update(filter(None, reasons))
-    return list(compress(spans, (not reason for reason in reasons)))
+    return {span: each for span, each, reason in zip(spans, plain, reasons, strict=True) if each and not reason}
+
+
+def _as_written(sentence: str, span: "Span") -> "Span":
+    """The place in a sentence of a span of its normalised form."""
+    from subevent.ingest.sentences import normalise
+
+    cuts = range(len(sentence) + 1)
+    start, end = (bisect_right(cuts, at, key=lambda cut: len(normalise(sentence[:cut]))) - 1 for at in span)
+    return start, len(sentence[:end].rstrip())

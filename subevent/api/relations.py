@@ -1,6 +1,5 @@
 """Training and scoring models of subevent, temporal and causal relations between event mentions."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from subevent import progress
 from subevent.api.experimenting import KNOWLEDGE_HINT, Experimenting
 from subevent.api.workspace import PathLike, Rows
-from subevent.errors import ProjectError
+from subevent.errors import InputError, ProjectError
 from subevent.files import replacing
 from subevent.settings.relations import RelationSettings
 
@@ -131,23 +130,27 @@ class Relating(Experimenting):
         return self.folder / "models" / STAGE / relation
 
     def _keep_model(self, experiment: "Experiment", system: str) -> dict[str, Any]:
-        from subevent.models.relations.model import RelationModel
+        from subevent.models.relations.knowledge import Source
+        from subevent.models.relations.model import RelationModel, refuse_newer_model
 
         task, seed = experiment.task, self.settings.seed
         stage, folder = f"{STAGE}-{task.relation}", self._relation_folder(task.relation)
+        refuse_newer_model(folder)
         wanted, record = experiment.fingerprint(system, seed), self.stage_record(stage)
         if record and record["fingerprint"] == wanted:
             try:
                 RelationModel.load(folder)
+                if experiment.knowledge:
+                    Source(folder / KNOWLEDGE)
                 progress.log.info("The %s model is up to date.", task.relation)
                 return {name: record["summary"][name] for name in _SUMMARY}
-            except ProjectError:
+            except (ProjectError, InputError):
                 progress.log.warning("The %s model cannot be read, so it is trained again.", task.relation)
         model = experiment.fit(experiment.examples(system), task.split(None), system, seed)
         with replacing(folder) as scratch:
             model.save(scratch)
             if experiment.knowledge:
-                shutil.copytree(experiment.knowledge.folder, scratch / KNOWLEDGE)
+                experiment.knowledge.copy_to(scratch / KNOWLEDGE)
             self.forget_stage(stage)
         values = task.relation, task.dataset, system, len(task.documents), sum(map(len, task.instances))
         summary = dict(zip(_SUMMARY, values, strict=True))
@@ -155,10 +158,10 @@ class Relating(Experimenting):
         return summary
 
     def _relation_settings(self, **changes: Any) -> RelationSettings:
+        from subevent.models.relations.preparing import lasting_name
+
         chosen = self.settings.relations.changed(**changes)
-        encoder = self.located(chosen.encoder)
-        # A kept model names its encoder, and may be applied from any directory.
-        return chosen.changed(encoder=str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder)
+        return chosen.changed(encoder=lasting_name(self.located(chosen.encoder)))
 
     def _preparer(self, settings: RelationSettings, cached: bool = True) -> "Preparer":
         from subevent.models.relations.preparing import Preparer

@@ -131,6 +131,22 @@ def test_annotate_gives_a_hierarchy_with_links_and_offsets(trained, root):
     assert ("killed", "before", "said") not in links
 
 
+def test_annotate_reads_wrapped_and_typeset_text_as_plain(trained, tmp_path):
+    plain = "Troops fired rockets during the battle. They didn't capture the well-armed officers. The mayor said so."
+    typeset = (
+        "Troops\r\n   \ufb01red  rockets during the bat\u00adtle. They didn\u2019t\r\n   capture the well-\r\n"
+        "   armed officers. The mayor\u00a0 said so."
+    )
+    (tmp_path / "plain.txt").write_bytes(plain.encode())
+    (tmp_path / "typeset.txt").write_bytes(typeset.encode())
+    expected, rows = (trained.annotate(tmp_path / name).rows for name in ("plain.txt", "typeset.txt"))
+    for name in ("phrase", "parent", "links"):
+        assert [row[name] for row in rows] == [row[name] for row in expected]
+    words = ["\ufb01red", "bat\u00adtle", "capture", "said"]
+    assert [typeset[row["start"] : row["end"]] for row in rows] == [row["text"] for row in rows] == words
+    assert rows[-1]["sentence"] == "The mayor\u00a0 said so."
+
+
 def test_the_command_draws_the_tree(trained, root, cli):
     result = cli("annotate", root / "news.txt", "--project", trained.folder)
     lines = result.stdout.splitlines()
@@ -173,3 +189,19 @@ def test_a_model_is_not_trained_twice_and_a_newer_one_is_refused(trained, root, 
     write_json(manifest, read_json(manifest) | {"format": 99})
     with pytest.raises(ProjectError, match="upgrade"):
         project.annotate(root / "news.txt")
+    for epochs in (5, 1):
+        with pytest.raises(ProjectError, match="upgrade"):
+            project.train_relations(root / "red", "red", relation="causal", knowledge=root / "encoder", epochs=epochs)
+    assert read_json(manifest)["format"] == 99
+
+
+def test_a_models_copy_of_its_knowledge_holds_nothing_else_and_is_mended(trained, root, tmp_path):
+    knowledge = shutil.copytree(root / "encoder", tmp_path / "encoder")
+    (knowledge / "notes.txt").write_text("mine")
+    project = Project(shutil.copytree(trained.folder, tmp_path / "copy"), relations=QUICK | {"epochs": 5})
+    copy = project.folder / "models" / "relations" / "causal" / "knowledge"
+    (copy / "events.json").write_text("{")
+    project.train_relations(root / "red", "red", relation="causal", knowledge=root / "encoder")
+    assert (copy / "events.json").read_bytes() == (root / "encoder" / "events.json").read_bytes()
+    project.train_relations(root / "red", "red", relation="causal", knowledge=knowledge, epochs=1)
+    assert {file.name for file in copy.iterdir()} == {file.name for file in (root / "encoder").iterdir()}

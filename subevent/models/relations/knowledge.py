@@ -1,5 +1,6 @@
 """The two ways of using subevent knowledge (subevent paper, 8.1): subevent links and event embeddings."""
 
+import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ import numpy as np
 
 from subevent.files import file_fingerprint, fingerprint
 from subevent.models.embeddings.encoder import Encoder, load_encoder
+from subevent.models.embeddings.folder import FILES
 from subevent.models.relations.example import Floats, Indices, Knowledge
 from subevent.phrase import Phrase
 
@@ -19,10 +21,16 @@ class Source:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.encoder = folder, load_encoder(folder)
+        self._parts = [part for part in sorted(folder.iterdir()) if part.name in FILES]  # a user may have added others
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint([file_fingerprint(file) for file in sorted(self.folder.iterdir()) if file.is_file()])
+        return fingerprint([file_fingerprint(file) for file in self._parts if file.is_file()])
+
+    def copy_to(self, folder: Path) -> None:
+        folder.mkdir()
+        for part in self._parts:
+            (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
 
 
 def no_knowledge(mentions: int, pairs: int) -> Knowledge:

@@ -1,7 +1,7 @@
 """A model of one relation under either recipe: fitting it, applying it and keeping it."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_model, save_model
 
-from subevent.errors import ProjectError
+from subevent.errors import ProjectError, refuse_newer
 from subevent.files import read_json, write_json
 from subevent.models.embeddings.network import one_thread
 from subevent.models.relations import decoding
@@ -73,16 +73,22 @@ class RelationModel:
 
     @classmethod
     def load(cls, folder: Path) -> "RelationModel":
+        refuse_newer_model(folder)
         try:
             manifest = read_json(folder / _MANIFEST)
-            if manifest["format"] != FORMAT:
-                fix = "upgrade subevent" if manifest["format"] > FORMAT else "run `subevent train relations` again"
-                raise ProjectError(f"The model in {folder} is in format {manifest['format']}, not {FORMAT}; {fix}.")
+            if manifest["format"] < FORMAT:
+                raise ProjectError(f"The model in {folder} is out of date; run `subevent train relations` again.")
             model = cls(Design(**manifest["design"]))
             load_model(model._whole, folder / _WEIGHTS)
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             raise ProjectError(f"The model in {folder} is damaged; run `subevent train relations` again.") from error
         return model
+
+
+def refuse_newer_model(folder: Path) -> None:
+    """A model from a later release can be neither used nor replaced."""
+    with suppress(OSError, ValueError, KeyError, TypeError):  # there is none, or a damaged one
+        refuse_newer(f"The model in {folder}", read_json(folder / _MANIFEST)["format"], FORMAT)
 
 
 def fit(

@@ -44,6 +44,11 @@ def source_stamp(name: str | Path) -> object:
     return str(name), [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
 
 
+def lasting_name(encoder: str) -> str:
+    """A hub name as it is, and a folder in full: a kept model names its encoder, and is applied from any directory."""
+    return str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder
+
+
 class Preparer:
     """The parser and the encoder are loaded when a document first needs them."""
 
