@@ -1,5 +1,7 @@
 """Training, applying and scoring the typed event detector."""
 
+from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ from subevent.files import file_fingerprint, fingerprint, replacing
 if TYPE_CHECKING:
     from subevent.ingest.parser import Parser
     from subevent.ingest.tokens import Parse
+    from subevent.kg.store import Store
     from subevent.models.detector.cameo import CameoCoder
     from subevent.models.detector.context import Example
     from subevent.models.detector.detector import Detector
@@ -25,6 +28,8 @@ STAGE, TYPES = "detector", "types"
 REVIEW_FILE = "trigger-review.csv"
 _METHOD = 1
 """Raised when the same inputs and settings would give another detector."""
+_VOTES = 3
+"""The most sentences that are read for an event's type."""
 
 
 class Detecting(EmbeddingStage):
@@ -101,31 +106,49 @@ class Detecting(EmbeddingStage):
     def types_fingerprint(self) -> str | None:
         """What the graph's event types depend on; None if the project has no detector."""
         trained = self.stage_fingerprint(STAGE)
-        return trained and fingerprint(trained, self.stage_fingerprint("publish"))
+        return trained and fingerprint(trained, self.stage_fingerprint("publish"), _VOTES)
 
     def type_events(self) -> dict[str, Any]:
         """Link each event in the graph to its type, if the project has a detector. Returns the counts."""
         wanted = self.types_fingerprint()
         if wanted is None:
             return {}
+        from subevent.kg.store import Store
+
         with self.writing():
-            self.graph(ignoring=TYPES)
+            store = Store(self.graph(ignoring=TYPES))
             if wanted != self.graph_stamp(TYPES) or wanted != self.stage_fingerprint(TYPES):
-                self.record_stage(TYPES, wanted, self._write_types(wanted))
+                self.record_stage(TYPES, wanted, self._write_types(self._event_types(store), wanted))
             return dict((self.stage_record(TYPES) or {})["summary"])
 
-    def _write_types(self, stamp: str) -> dict[str, Any]:
-        import polars as pl
-
+    def _event_types(self, store: "Store") -> dict[str, str]:
+        """The patterns propose a type from the phrase, and the event's evidence sentences, if it has any, decide."""
         from subevent.models.detector import folder
         from subevent.phrase import Phrase
 
         detector = folder.read(self._detector_folder, with_encoder=False)
+        phrases = progress.track(store.nodes("Event")["phrase"].to_list(), "Typing events")
+        types = {phrase: detector.phrase_type(Phrase.split(phrase)) for phrase in phrases}
+        mentions = _mentions(store, {phrase for phrase, name in types.items() if name})
+        texts = sorted({text for own in mentions.values() for text, _ in own})
+        parses = self._detection_parser().parse(texts) if texts else []
+        found = {
+            (parse.text, parse.starts[token]): each.type
+            for parse, detections in zip(parses, self.detect_types(parses) or [], strict=True)
+            for each in detections
+            for token in range(each.first, each.last + 1)
+        }
+        for phrase, own in mentions.items():
+            votes = list(map(found.get, own))
+            types[phrase] = max([types[phrase], *votes], key=votes.count)
+        return {phrase: name for phrase, name in types.items() if name}
+
+    def _write_types(self, types: dict[str, str], stamp: str) -> dict[str, Any]:
+        import polars as pl
+
+        edges = pl.DataFrame(list(types.items()), {"source": pl.String, "target": pl.String}, orient="row")
+        names = edges.select(name="target").unique().sort("name")
         with self.writing_graph(TYPES, stamp) as store:
-            phrases = progress.track(store.nodes("Event")["phrase"].to_list(), "Typing events")
-            typed = [(phrase, name) for phrase in phrases if (name := detector.phrase_type(Phrase.split(phrase)))]
-            edges = pl.DataFrame(typed, {"source": pl.String, "target": pl.String}, orient="row")
-            names = edges.select(name="target").unique().sort("name")
             store.sync_nodes("EventType", names)
             store.sync_edges("OF_TYPE", edges)
         return {"typed_events": len(edges), "event_types": len(names)}
@@ -147,7 +170,7 @@ class Detecting(EmbeddingStage):
                 raise InputError(f"The training part of {inputs['path']} has no events; check its files and split.")
         review = _review(review_file if sentences and review_file.exists() else None, sentences)
         settings = self.settings
-        examples_print = fingerprint(sorted(map(str, sentences)), settings.ingest.parser, settings.detector.encoder)
+        examples_print = fingerprint(sorted(map(str, sentences)), settings.ingest.parser, self._encoder_stamp())
         wanted = fingerprint(
             _METHOD,
             examples_print,
@@ -199,7 +222,20 @@ class Detecting(EmbeddingStage):
 
     def _detector_settings(self) -> "DetectorSettings":
         chosen = self.settings.detector
-        return chosen.changed(encoder=chosen.encoder and self.located(chosen.encoder))
+        if not chosen.encoder:  # patterns alone need no torch
+            return chosen
+        from subevent.models.relations.preparing import lasting_name
+
+        return chosen.changed(encoder=lasting_name(self.located(chosen.encoder)))
+
+    def _encoder_stamp(self) -> object:
+        """A folder's name is not enough, since what it holds may change."""
+        name = self._detector_settings().encoder
+        if not name or not Path(name).is_dir():
+            return name
+        from subevent.models.relations.preparing import source_stamp
+
+        return source_stamp(name)
 
     def _detection_parser(self) -> "Parser":
         from subevent.ingest.parser import load_parser
@@ -233,6 +269,24 @@ class Detecting(EmbeddingStage):
         if folder := self._embeddings_folder():
             spaces["embeddings"] = neighbours.embedding_space(load_encoder(folder).encode)
         return Knowledge(spaces, dictionary, edits)
+
+
+def _mentions(store: "Store", phrases: Container[str]) -> dict[str, list[tuple[str, int]]]:
+    """For each of the phrases that has evidence, a few sentences, each with the offset of its trigger there."""
+    import polars as pl
+
+    columns = {"evidence": pl.List(pl.String), "spans": pl.List(pl.Int32)}
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for kind in ("HAS_SUBEVENT", "BEFORE", "CAUSES"):
+        for source, target, evidence, spans in store.edges(kind, columns).drop_nulls().iter_rows():
+            for phrase, starts in ((source, spans[::4]), (target, spans[2::4])):
+                if phrase in phrases and evidence:
+                    found[phrase].update(zip(evidence, starts, strict=True))
+    texts = dict(store.nodes("Sentence", {"text": pl.String})["id", "text"].iter_rows())
+    return {
+        phrase: [(texts[id], own[id]) for id in sorted(own.keys() & texts.keys())[:_VOTES]]
+        for phrase, own in found.items()
+    }
 
 
 def _dictionary(path: PathLike | None) -> "Dictionary | None":

@@ -3,6 +3,8 @@ import pytest
 from subevent import Project
 from subevent.errors import InputError
 from subevent.ingest.parser import load_parser
+from subevent.models.detector import folder
+from subevent.models.transformer import SMALL_ENCODER, load_transformer
 from tests import small_graph
 from tests.detection_corpus import ATTACK, DIE, MOVE, TABARI, corpus, sentence, write_minion
 
@@ -84,6 +86,27 @@ def test_events_in_the_graph_get_types_and_lose_those_of_an_earlier_detector(dat
         project.train_detector(dictionary=tmp_path / "other.verbs")
         assert graph_types(project) == {"[kill] people": "CAMEO:Fight"}
         assert project.graph().read("MATCH (t:EventType) RETURN t.name AS name") == [{"name": "CAMEO:Fight"}]
+
+
+def test_an_events_evidence_overrules_the_type_of_its_phrase(database, tmp_path):
+    """The evidence of the first two is "People voted in the election."; `[burn] house` has none."""
+    rules = "VOTE [051]\n- * ELECTION [---]\nELECT [051]\n- VOTED * [040]\nBURN [180]\n"
+    (tmp_path / "own.verbs").write_text(rules)
+    with Project(tmp_path / "project") as project:
+        small_graph.fill(project).record_stage("publish", "small", {})
+        project.train_detector(dictionary=tmp_path / "own.verbs")
+        assert graph_types(project) == {"[election]": "CAMEO:Consult", "[burn] house": "CAMEO:Assault"}
+
+
+def test_an_encoders_folder_is_found_from_any_directory_and_followed_when_it_moves(tmp_path, files, monkeypatch):
+    for part in load_transformer(SMALL_ENCODER):
+        part.save_pretrained(tmp_path / "old" / "mine")
+    settings = {"encoder": "mine", "neighbours": []}
+    monkeypatch.chdir(tmp_path / "old")
+    Project(tmp_path / "project", detector=settings).train_detector(*files[:2])
+    monkeypatch.chdir((tmp_path / "old").rename(tmp_path / "new"))
+    Project(tmp_path / "project", detector=settings).train_detector()
+    assert folder.read(tmp_path / "project" / "models" / "detector").encoder.name == str(tmp_path / "new" / "mine")
 
 
 def test_evaluation_needs_no_project(cli, tmp_path, files, monkeypatch):
