@@ -23,6 +23,7 @@ READERS = {
     "wikievents": read_oneie,
 }
 _PARTS = {"train": "train", "training": "train", "dev": "dev", "val": "dev", "valid": "dev", "test": "test"}
+_JSON = (".json", ".jsonl")
 _HELD_OUT = 5  # one document in this many, where a corpus has no split
 
 
@@ -78,7 +79,7 @@ def read_dataset(path: str | os.PathLike[str], name: str, split: str | os.PathLi
     if not any(sentence.events for sentence in dataset.sentences):
         raise InputError(f"{path} holds no {name} event annotation; check the path and --dataset.")
     if split is not None:
-        return _divided(dataset.sentences, _lists(Path(split).expanduser()))
+        return _as_listed(dataset.sentences, Path(split).expanduser())
     if name == "ace" and path.is_dir():
         return _divided(dataset.train, ace.standard_split({sentence.document for sentence in dataset.train}))
     return dataset
@@ -89,30 +90,37 @@ def _files(path: Path, name: str) -> list[Path]:
         return ace.annotation_files(path)
     if path.is_file():
         return [path]
-    files = sorted(file for file in path.iterdir() if file.suffix.lower() in (".json", ".jsonl") and file.is_file())
-    return [file for file in files if _part(file)] or files
+    files = [file for file in sorted(path.glob("[!.]*")) if file.suffix.lower() in _JSON and file.is_file()]
+    named = [file for file in files if _part(file)] or files
+    if others := ", ".join(file.name for file in files if file not in named):
+        progress.log.warning("Not reading %s: beside other parts, a file's name needs train, dev or test.", others)
+    return named
 
 
 def _part(file: Path) -> str | None:
     return next((_PARTS[word] for word in re.findall("[a-z]+", file.stem.lower()) if word in _PARTS), None)
 
 
-def _lists(folder: Path) -> dict[str, set[str]]:
-    files = {part: file for file in sorted(folder.glob("*")) if (part := _part(file))}
+def _as_listed(sentences: list[Annotated], folder: Path) -> Dataset:
+    """A line is an id, or as in ACE's lists a path that ends in one."""
+    files = {part: file for file in sorted(folder.glob("[!.]*")) if (part := _part(file))}
     if not {"train", "test"} <= files.keys():
         raise InputError(f"{folder} is not a split; it needs train.txt and test.txt, with an id on each line.")
     with reading(folder, "a split"):
-        lines = {part: file.read_text(encoding="utf-8-sig").split() for part, file in files.items()}
-    lists = {part: {line.rpartition("/")[2] for line in ids} for part, ids in lines.items()}
-    if shared := lists["train"] & lists["test"]:
-        raise InputError(f"The split in {folder} has {min(shared)} in both training and test; remove it from one.")
-    return lists
+        lines = {part: file.read_text(encoding="utf-8-sig").splitlines() for part, file in files.items()}
+    known = {id for sentence in sentences for id in (sentence.id, sentence.document)}
+    lists = {
+        part: {id if id in known else id.rpartition("/")[2] for id in map(str.strip, own) if id}
+        for part, own in lines.items()
+    }
+    for part, ids in lists.items():
+        if (ids or part == "train") and ids.isdisjoint(known):
+            raise InputError(f"The {part} list in {folder} names nothing in the corpus; check that it belongs to it.")
+    dataset = _divided(sentences, lists)
+    if shared := {sentence.document for sentence in set(dataset.train).intersection(dataset.test)}:
+        raise InputError(f"The split in {folder} has {min(shared)!r} in both training and test; remove it from one.")
+    return dataset
 
 
 def _divided(sentences: list[Annotated], lists: dict[str, set[str]]) -> Dataset:
-    dataset = Dataset(
-        **{part: [s for s in sentences if s.id in ids or s.document in ids] for part, ids in lists.items()}
-    )
-    if not dataset.sentences:
-        raise InputError("The split names none of the corpus's documents or sentences; check that it belongs to it.")
-    return dataset
+    return Dataset(**{part: [s for s in sentences if s.id in ids or s.document in ids] for part, ids in lists.items()})

@@ -34,6 +34,7 @@ def _read(path: Path, name: str, convert: Callable[[Record], Iterable[Annotated]
     found: list[Annotated] = []
     for place, record in _records(path):
         try:
+            json.dumps(record, ensure_ascii=False).encode()  # JSON can spell half a character, which no parser takes
             found.extend(convert(record))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
@@ -101,7 +102,7 @@ def _oneie(record: Record) -> Iterator[Annotated]:
     words = _words(record["tokens"])
     entities = {
         mention["id"]: Entity(
-            *_span(mention, words), mention.get("entity_type") or "", mention.get("entity_subtype") or ""
+            *_span(mention, words), str(mention.get("entity_type") or ""), str(mention.get("entity_subtype") or "")
         )
         for mention in record.get("entity_mentions", ())
     }
@@ -109,7 +110,7 @@ def _oneie(record: Record) -> Iterator[Annotated]:
         Event(
             *_span(mention["trigger"], words),
             _type(mention["event_type"]),
-            tuple((argument["role"], entities[argument["entity_id"]]) for argument in mention.get("arguments", ())),
+            tuple((str(each["role"]), entities[each["entity_id"]]) for each in mention.get("arguments", ())),
         )
         for mention in record["event_mentions"]
     )
@@ -129,16 +130,16 @@ def _m2e2(record: Record) -> Iterator[Annotated]:
 
     def entity(mention: Record) -> Entity:
         span = _span(mention, words)
-        return Entity(*span, spans.setdefault(span, mention.get("entity-type", "")))
+        return Entity(*span, str(spans.setdefault(span, mention.get("entity-type", ""))))
 
     events = tuple(
         Event(
             *_span(mention["trigger"], words),
             _type(mention["event_type"]),
-            tuple((argument["role"], entity(argument)) for argument in mention.get("arguments", ())),
+            tuple((str(argument["role"]), entity(argument)) for argument in mention.get("arguments", ())),
         )
         for mention in record["golden-event-mentions"]
     )
     name = str(record.get("sentence_id") or fingerprint(words))
-    entities = tuple(Entity(*span, label) for span, label in spans.items())
+    entities = tuple(Entity(*span, str(label)) for span, label in spans.items())
     return sentences(Annotated(name.rpartition("_")[0] or name, name, words, events, entities), [])

@@ -41,8 +41,10 @@ class Usage:
         for context, events, _ in examples:
             tagged = zip(context.anchors, context.parse.pos, strict=True)
             self.open_class.update(key for key, pos in tagged if pos in NOUNS or pos == "VERB")
+            # A word that triggers two events of one type counts once, or its rate would pass 1.
+            for token, name in dict.fromkeys((event.first, event.type) for event in events):
+                self.triggered[context.anchors[token]][name] += 1
             for event in events:
-                self.triggered[context.anchors[event.first]][event.type] += 1
                 self.arguments.update(context.anchors[context.head(entity)] for _, entity in event.arguments)
         self.triggered = dict(sorted(self.triggered.items()))
         self.types = sorted({name for counts in self.triggered.values() for name in counts})

@@ -111,10 +111,53 @@ def test_oneie_lines_as_windows_saves_them(tmp_path):
     assert read_dataset(tmp_path, "oneie").train == [expected]
 
 
+def test_numbers_may_stand_for_entity_types_and_roles(tmp_path):
+    event = {"event_type": DIE, "trigger": {"start": 1, "end": 2}, "arguments": [{"entity_id": 0, "role": 7}]}
+    entity = {"id": 0, "start": 0, "end": 1, "entity_type": 3}
+    record = {"tokens": ["Kim", "died"], "entity_mentions": [entity], "event_mentions": [event]}
+    (tmp_path / "own.json").write_text(json.dumps(record))
+    [read] = read_dataset(tmp_path, "oneie").train
+    assert read.events[0].arguments == (("7", Entity(0, 0, "3")),)
+
+
 def test_one_file_is_split_by_document(tmp_path):
     dataset = read_dataset(write_minion(tmp_path / "all.json", corpus()), "minion").with_test_part()
     training, test = ({each.document for each in part} for part in (dataset.training, dataset.test))
     assert (len(training), len(test), training & test) == (4, 2, set())
+
+
+def split_corpus(folder, train, test):
+    """A corpus of three documents, divided by these lists."""
+    write_minion(
+        folder / "all.json", [sentence(f"{len(name)} died/D .", name) for name in ("Home", "Home rule", "AC/DC")]
+    )
+    (folder / "train.txt").write_text(train)
+    (folder / "test.txt").write_text(test)
+    return read_dataset(folder / "all.json", "minion", folder)
+
+
+def test_a_split_has_an_id_on_each_line(tmp_path):
+    dataset = split_corpus(tmp_path, "Home rule \r\n\r\nAC/DC\r\n", "nw/timex2norm/Home\n")
+    assert [[each.document for each in part] for part in (dataset.train, dataset.test)] == [
+        ["Home rule", "AC/DC"],
+        ["Home"],
+    ]
+
+
+def test_a_split_that_would_train_on_the_test_part_is_refused(tmp_path):
+    [home] = split_corpus(tmp_path, "Home", "AC/DC").train
+    with pytest.raises(InputError, match="'Home' in both"):
+        split_corpus(tmp_path, "Home", home.id)
+    with pytest.raises(InputError, match="train list"):
+        split_corpus(tmp_path, "Elsewhere", "Home")
+
+
+def test_a_file_that_is_in_no_part_is_named_and_a_hidden_one_is_ignored(tmp_path, caplog):
+    for name in ("mine.json", "test.json"):
+        write_minion(tmp_path / name, [sentence("Kim died/D .")])
+    (tmp_path / "._test.json").write_bytes(b"\0\5\26\7")
+    assert len(read_dataset(tmp_path, "minion").sentences) == 1
+    assert "mine.json" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -126,6 +169,7 @@ def test_one_file_is_split_by_document(tmp_path):
         ('{"tokens": ["a"], "labels": ["O"]}', "minion", "holds no minion event annotation"),
         ('{"tokens": ["a"], "labels": ["O"]}', "oneie", "it has no 'event_mentions'"),
         ('{"tokens": ["a"], "event_mentions": [{"trigger": {"start": 0, "end": 2}}]}', "oneie", "span 0-2"),
+        ('{"tokens": ["cut\\ud83d"], "labels": ["B_Attack"]}', "minion", "line 1, .* surrogates"),
         ("[1]", "m2e2", "record 1, is not in the M2E2 format"),
         ("", "maven", "choose one of ace"),
     ],

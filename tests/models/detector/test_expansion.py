@@ -6,7 +6,7 @@ import pytest
 from subevent.errors import InputError, ProjectError
 from subevent.files import read_json, write_json
 from subevent.models.detector import choice, folder
-from subevent.models.detector.candidates import Candidate
+from subevent.models.detector.candidates import Candidate, Usage
 from subevent.models.detector.expansion import Knowledge, candidate_triggers
 from subevent.models.detector.patterns import PatternSet, confident_patterns
 from subevent.models.detector.review import Review, read_review, write_review
@@ -52,6 +52,11 @@ def test_as_published_candidates_are_the_dictionarys_new_words(examples, spaces,
     assert (candidates["emigrate"].options, candidates["emigrate"].codes) == ({MOVE: ["dictionary"]}, ["042"])
     training_triggers, stop_words = {"kill", "murder", "migrate"}, {"attacker/n", "plan", "million/n", "dollar/n"}
     assert not candidates.keys() & (training_triggers | stop_words | {"invade"})
+
+
+def test_a_word_with_two_events_of_one_type_is_one_trigger(examples):
+    doubled = [example._replace(events=2 * example.events) for example in examples]
+    assert Usage(doubled).triggered["die"] == {DIE: 6}
 
 
 def test_new_triggers_borrow_their_types_confident_pattern(trained):
