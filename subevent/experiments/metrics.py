@@ -3,11 +3,12 @@
 All of them work on counts: an array whose last axis is (correct, predicted, gold).
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+_SAMPLES = 2000
 
 
 class Scores(NamedTuple):
@@ -47,31 +48,24 @@ def f1(counts: ArrayLike) -> NDArray[np.float64]:
     return 200 * correct / np.where(predicted + gold > 0, predicted + gold, 1)
 
 
-def micro_counts(gold: ArrayLike, predicted: ArrayLike, other: object = 0) -> NDArray[np.int64]:
-    """The counts of parallel labels, pooled over every class but `other`."""
+def micro_counts(gold: ArrayLike, predicted: ArrayLike) -> NDArray[np.int64]:
+    """The counts of parallel labels, pooled over every class but 0."""
     truth, guess = np.asarray(gold), np.asarray(predicted)
-    return np.array([((truth == guess) & (truth != other)).sum(), (guess != other).sum(), (truth != other).sum()])
+    return np.array([((truth == guess) & (truth != 0)).sum(), (guess != 0).sum(), (truth != 0).sum()])
 
 
-def paired_bootstrap(
-    baseline: ArrayLike,
-    system: ArrayLike,
-    seed: int = 0,
-    statistic: Callable[[NDArray[np.float64]], ArrayLike] = f1,
-    samples: int = 2000,
-) -> Gain:
-    """How much `system` gains over `baseline`, resampling the same units (documents) for both.
+def paired_bootstrap(baseline: ArrayLike, system: ArrayLike, seed: int = 0) -> Gain:
+    """How much F1 `system` gains over `baseline`, resampling the same units (documents) for both.
 
-    Each has a unit's counts along its first axis. `statistic` is applied to their sum over a sample. Axes between
-    the first and the last that it leaves, such as one for seeds, are averaged.
+    Each has a unit's counts along its first axis. Axes between the first and the last, such as one for seeds, are
+    averaged.
     """
     first, second = np.asarray(baseline, dtype=np.float64), np.asarray(system, dtype=np.float64)
     units = len(first)
-    drawn = np.random.default_rng(seed).multinomial(units, np.full(units, 1 / units), samples)
+    drawn = np.random.default_rng(seed).multinomial(units, np.full(units, 1 / units), _SAMPLES)
     weights = np.vstack([np.ones(units), drawn])
     before, after = (
-        np.asarray(statistic(np.tensordot(weights, counts, 1))).reshape(len(weights), -1).mean(1)
-        for counts in (first, second)
+        f1(np.tensordot(weights, counts, 1)).reshape(len(weights), -1).mean(1) for counts in (first, second)
     )
     gains = after - before
     low, high = np.percentile(gains[1:], [2.5, 97.5])
