@@ -95,7 +95,7 @@ def main(folder: Path, preset: str = "default") -> None:
                 counts, whole = timed(project.check)
             checked = Checked.load(project.folder / "derived" / "check")
             with project.writing_graph("benchmark", "done") as store:
-                graph = semantic_check.as_graph(checked, semantic_check.exported(store))
+                graph = semantic_check.as_graph(checked, semantic_check.exported(checked, store))
             threshold = project.stage_record("check")["summary"]["similarity"]
             time_similarity(checked.events["phrase"].to_list(), project.word_vectors(), threshold)
             peer = time_slpa(graph)

@@ -46,10 +46,7 @@ def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     settings = project.settings.check.changed(**changes)
     pairs = candidates.merged(project.mined_pairs("subevent"), project.imports().pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, project.word_vectors(), settings)
-    unweighted = {"CANDIDATE": pairs.select(ENDS), "DEFINED_BY": checked.defined_by}
-    edges = {kind: table.with_columns(weight=1.0) for kind, table in unweighted.items()}
-    edges |= {"SIMILAR_TO": checked.similar_to, "SUGGESTS": checked.suggests}
-    semantic_check.cluster(checked, edges, settings, seed, project.settings.workers)
+    semantic_check.cluster(checked, semantic_check.edge_tables(checked), settings, seed, project.settings.workers)
     return load_judge(settings.scorer)(checked.candidates)
 
 

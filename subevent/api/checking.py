@@ -86,14 +86,11 @@ class Checking(Ingesting):
         """Every candidate's verdict and the accepted pairs, from the project folder."""
         import polars as pl
 
-        from subevent.kg.verdicts import ACQUIRED, decide
+        from subevent.kg.verdicts import decide
 
         candidates = pl.read_parquet(self._check_folder / "candidates.parquet", glob=False)
-        acquired = (
-            pl.read_parquet(self.acquired_file, glob=False) if self._acquired() else pl.DataFrame(schema=ACQUIRED)
-        )
         imported = self.imports().pairs("subevents")
-        return decide(candidates, acquired, imported, self.verdicts(), self.settings.check.threshold)
+        return decide(candidates, self._acquired(), imported, self.verdicts(), self.settings.check.threshold)
 
     def verdicts(self) -> "pl.DataFrame":
         """The user's own verdicts: `source`, `target`, and `verdict`, which is true for an accepted pair."""
@@ -129,13 +126,23 @@ class Checking(Ingesting):
         return fingerprint(self.stage_fingerprint("check"), imports, verdicts, settings)
 
     def publish_fingerprint(self) -> str:
-        return fingerprint(self.seeds_fingerprint(), self._acquired())
+        return fingerprint(self.seeds_fingerprint(), self.acquired_file.exists() and self.stage_fingerprint("acquire"))
 
-    def _acquired(self) -> str | None:
-        """The fingerprint of the classifier's pairs, unless their evidence is from an earlier corpus."""
-        record = self.stage_record("acquire")
-        usable = record and record["summary"]["corpus"] == self.corpus().fingerprint and self.acquired_file.exists()
-        return record["fingerprint"] if record and usable else None
+    def _acquired(self) -> "pl.DataFrame":
+        """The classifier's pairs, but for those that have lost a sentence of their evidence since."""
+        import polars as pl
+
+        from subevent.kg.verdicts import ACQUIRED
+
+        record, corpus = self.stage_record("acquire"), self.corpus()
+        if record is None or not self.acquired_file.exists():
+            return pl.DataFrame(schema=ACQUIRED)
+        pairs = pl.read_parquet(self.acquired_file, glob=False)
+        if record["summary"]["corpus"] == corpus.fingerprint:
+            return pairs
+        cited = pairs.lazy().select(id=pl.col("evidence").explode())
+        gone = cited.join(corpus.sentences(), on="id", how="anti").collect()["id"]
+        return pairs.filter(~pl.col("evidence").list.eval(pl.element().is_in(gone.implode())).list.any())
 
     @property
     def _check_folder(self) -> Path:
@@ -167,7 +174,7 @@ class Checking(Ingesting):
         checked, similarity = semantic_check.construct(pairs, self.word_vectors(), settings)
         with self.writing_graph("publish", None) as store:
             semantic_check.load(checked, store)
-            edges = semantic_check.exported(store)
+            edges = semantic_check.exported(checked, store)
         semantic_check.cluster(checked, edges, settings, self.settings.seed, self.settings.workers)
         checked.candidates = judge(checked.candidates)
         self.forget_stage("check")

@@ -1,6 +1,5 @@
 """Acquiring new subevent pairs with the contextual classifier (section 6)."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -34,7 +33,7 @@ class Acquiring(ClassifierEvaluation):
                 self._borrow(model)
             folder = self._current_classifier(shards, keep_model)
             if self.stage_fingerprint("acquire") != self.acquire_fingerprint() or not self.acquired_file.exists():
-                self._acquire(folder, shards)
+                self._acquire(folder, shards, keep_model)
             self.publish()
             return dict((self.stage_record("acquire") or {})["summary"]["counts"])
 
@@ -68,18 +67,21 @@ class Acquiring(ClassifierEvaluation):
         self.settings: Settings = self.settings.model_copy(update={"classifier": chosen})
         save_setting(self.folder, "classifier", "model", str(folder))
 
-    def _acquire(self, folder: Path, shards: "Shards") -> None:
+    def _acquire(self, folder: Path, shards: "Shards", keep_model: bool) -> None:
         import polars as pl
 
         from subevent.ingest.blocks import write_table
         from subevent.kg.verdicts import ACQUIRED
         from subevent.models.classifier import selection
-        from subevent.models.classifier.scoring import Scorer
+        from subevent.models.classifier.scoring import RememberingScorer, Scorer
 
         rule = selection.chosen_rule(self.settings.classifier)
         scorer = Scorer.of(folder, self.settings.classifier.scoring_precision)
         candidates, contexts = self.ballot(rule, shards)
-        accepted = selection.one_way(selection.vote(candidates, contexts, partial(scorer.score, shards=shards), rule))
+        shards.rest()  # the parser's memory is of no use to the classifier
+        remembering = RememberingScorer(scorer, shards, self.folder / "derived" / "scores.parquet", recall=keep_model)
+        accepted = selection.one_way(selection.vote(candidates, contexts, remembering.score, rule))
+        remembering.save()
         self.forget_stage("acquire")
         table = accepted.with_columns(support=pl.col("votes").cast(pl.Int64))
         write_table(table.select(list(ACQUIRED)), self.acquired_file)
@@ -97,7 +99,7 @@ class Acquiring(ClassifierEvaluation):
         from subevent.models.classifier import selection
 
         settings, finder = self.settings.classifier, self._finder(shards)
-        candidates = self._survey(finder, self._seeds()).candidates
+        candidates = self._candidates(finder, self._seeds())
         candidates = candidates.join(self.verdicts().filter(~pl.col("verdict")), on=ENDS, how="anti").sort(ENDS)
         mined = self.mined_pairs("subevent").select(*ENDS, pattern=True)
         candidates = candidates.join(mined, on=ENDS, how="left", maintain_order="left")

@@ -31,7 +31,7 @@ class TooFewSeeds(ProjectError):
 
 
 class ClassifierStage(Checking):
-    _last_survey: "tuple[str, Survey] | None" = None
+    _last_candidates: "tuple[str, pl.DataFrame] | None" = None
 
     def classifier_fingerprint(self) -> str:
         """What `stage_fingerprint("classifier")` is when the classifier is up to date."""
@@ -92,7 +92,7 @@ class ClassifierStage(Checking):
         import polars as pl
 
         calibrated = pl.lit(self.settings.check.scorer)
-        doubted = calibrated & ~pl.col("accepted") & (pl.col("confidence") < _RULED_OUT)
+        doubted = calibrated & (pl.col("confidence") < _RULED_OUT)
         return self.decided().candidates.filter(doubted, pl.col("evidence").is_not_null())
 
     def _rules(self) -> "Rules":
@@ -114,14 +114,22 @@ class ClassifierStage(Checking):
         return Finder(corpus, self._rules(), shards)
 
     def _survey(self, finder: "Finder", seeds: "pl.DataFrame") -> "Survey":
-        """Kept in memory, since `acquire` needs what training has just found."""
-        from subevent.kg.store import table_digest
         from subevent.models.classifier.survey import survey
 
-        key = self._training_fingerprint(table_digest(seeds))
-        if self._last_survey is None or self._last_survey[0] != key:
-            self._last_survey = key, survey(finder, seeds, self.mined_pairs("subevent"), self.settings.classifier)
-        return self._last_survey[1]
+        found = survey(finder, seeds, self.mined_pairs("subevent"), self.settings.classifier)
+        self._last_candidates = self._survey_key(seeds), found.candidates
+        return found
+
+    def _candidates(self, finder: "Finder", seeds: "pl.DataFrame") -> "pl.DataFrame":
+        """Those of the survey, which training may just have made."""
+        if self._last_candidates and self._last_candidates[0] == self._survey_key(seeds):
+            return self._last_candidates[1]
+        return self._survey(finder, seeds).candidates
+
+    def _survey_key(self, seeds: "pl.DataFrame") -> str:
+        from subevent.kg.ledger import table_digest
+
+        return self._training_fingerprint(table_digest(seeds))
 
     def _train(
         self, folder: Path, wanted: str, finder: "Finder", seeds: "pl.DataFrame", doubted: "pl.DataFrame | None"
@@ -130,22 +138,18 @@ class ClassifierStage(Checking):
         import polars as pl
 
         from subevent.ingest.blocks import write_table
-        from subevent.models.classifier.supervision import instances
 
         settings, work = self.settings.classifier, self.folder / "derived" / folder.name
         file = work / f"instances-{wanted}.parquet"
         if not file.exists():
-            self._require_seeds(len(seeds), "seeds")
-            found = self._survey(finder, seeds)
-            self._require_seeds(found.contexts.n_unique(["source", "target"]), "seeds with a sentence")
-            related = pl.concat([self.mined_pairs("before"), self.mined_pairs("causes")])
-            table = instances(finder, found, related, doubted, settings, self.settings.seed)
+            table = self._instances(finder, seeds, doubted)
             discard(work)
             write_table(table, file)
 
         from subevent.models.classifier.checkpoint import Checkpoint
         from subevent.models.classifier.pipeline import fit
 
+        finder.shards.rest()
         table = finder.with_texts(pl.read_parquet(file, glob=False))
         checkpoint = Checkpoint(work / "checkpoint.safetensors", wanted)
         progress.log.info("Training the classifier on %s sentences.", f"{(~table['held_out']).sum():,}")
@@ -153,6 +157,17 @@ class ClassifierStage(Checking):
             fit(scratch, self.located(settings.encoder), table, settings, self.settings.seed, checkpoint)
         discard(work)
         return read_details(folder)
+
+    def _instances(self, finder: "Finder", seeds: "pl.DataFrame", doubted: "pl.DataFrame | None") -> "pl.DataFrame":
+        import polars as pl
+
+        from subevent.models.classifier.supervision import instances
+
+        self._require_seeds(len(seeds), "seeds")
+        found = self._survey(finder, seeds)
+        self._require_seeds(found.contexts.n_unique(["source", "target"]), "seeds with a sentence")
+        related = pl.concat([self.mined_pairs("before"), self.mined_pairs("causes")])
+        return instances(finder, found, related, doubted, self.settings.classifier, self.settings.seed)
 
     def _require_seeds(self, count: int, what: str) -> None:
         if count < (fewest := self.settings.classifier.fewest_seeds):

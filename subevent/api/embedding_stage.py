@@ -65,8 +65,9 @@ class EmbeddingStage(Workspace):
             if encoder is None or self.stage_fingerprint(STAGE) != current:
                 encoder = self._store_encoder(encoder, current)
             if self.graph_stamp(STAGE) != current:
+                weights = fingerprint(model, encoder.trained.network["output.bias"].tolist())
                 with self.writing_graph(STAGE, current) as store:
-                    write_vectors(store.connection, encoder.events.phrases, encoder.events.vectors)
+                    write_vectors(store.connection, encoder.events.phrases, encoder.events.vectors, weights)
             return list(encoder.trained.details["report"])
 
     def _usable_encoder(self) -> "Encoder | None":

@@ -14,7 +14,7 @@ from subevent.settings import Settings
 if TYPE_CHECKING:
     from subevent.kg.connection import Address, Connection
     from subevent.kg.server import LocalServer
-    from subevent.kg.store import Store
+    from subevent.kg.sync import Sync
     from subevent.vectors import WordVectors
 
 FORMAT = 1
@@ -204,18 +204,18 @@ class Workspace:
         return (ownership.intact_stamp if self._locked else ownership.stamp)(self.connect(), self.id, stage)
 
     @contextmanager
-    def writing_graph(self, stage: str, fingerprint: str | None) -> Iterator["Store"]:
+    def writing_graph(self, stage: str, fingerprint: str | None) -> Iterator["Sync"]:
         """Write to the graph as a stage. Readers are told that it is incomplete until the block ends well.
 
         With no fingerprint it stays so, for a stage that has more to write.
         """
         from subevent.kg import ownership
-        from subevent.kg.store import Store
+        from subevent.kg.sync import Sync
 
         with self.writing():
             connection = self.connect()
             with ownership.stage_writes(connection, self.id, stage, fingerprint):
-                yield Store(connection)
+                yield Sync(connection, self.folder / "derived" / "ledger")
 
     def located(self, name: str) -> str:
         """A setting that is a model's name or a path; a path may be relative to the project folder."""

@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-from subevent import progress
+from subevent import lean, progress
 from subevent.cli.apps import app
 from subevent.errors import SubeventError
 
@@ -24,6 +24,7 @@ for _module in (
 
 
 def run() -> None:
+    lean.claim_process()
     progress.show()
     try:
         app(prog_name="subevent")
@@ -32,6 +33,9 @@ def run() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except UnicodeEncodeError as error:
+        text = ascii(error.object[error.start : error.end])
+        sys.exit(f"Error: {text} is not {error.encoding} text; use UTF-8 in the terminal, or set PYTHONUTF8=1.")
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {progress.printable(f'{error.strerror or error}{place}')}.")

@@ -25,18 +25,15 @@ def estimate(key: pl.DataFrame, labellers: Sequence[pl.DataFrame]) -> list[dict[
     `right`. A pair on which labellers differ counts by the share that called it right.
     """
     votes = pl.concat([table.with_columns(labeller=number) for number, table in enumerate(labellers)])
-    pairs = votes.group_by("id").agg(
-        pl.col("right").mean(),
-        first=pl.col("right").sort_by("labeller").first(),
-        last=pl.col("right").sort_by("labeller").last(),
-        twice=pl.len() > 1,
-    )
+    pairs = votes.group_by("id").agg(pl.col("right").mean())
+    couples = votes.join(votes, on="id", suffix="_2").filter(pl.col("labeller") < pl.col("labeller_2"))
     pairs = key.join(pairs, on="id").with_columns(weight=pl.col("population") / pl.len().over("origin"))
     groups = {origin: pairs.filter(origin=origin) for origin in pairs["origin"].unique().sort()}
     if len(groups.keys() - {REJECTED}) > 1:
         groups["all accepted"] = pairs.filter(pl.col("origin") != REJECTED)
     return [
-        {"source": name, **_precision(table), **_agreement(table.filter("twice"))} for name, table in groups.items()
+        {"source": name, **_precision(table), **_agreement(couples.join(table, on="id", how="semi"))}
+        for name, table in groups.items()
     ]
 
 
@@ -50,10 +47,11 @@ def _precision(pairs: pl.DataFrame) -> dict[str, Any]:
     return {"pairs": round(float(weights.sum())), "labelled": len(pairs), **percents}
 
 
-def _agreement(pairs: pl.DataFrame) -> dict[str, Any]:
-    if pairs.is_empty():
+def _agreement(couples: pl.DataFrame) -> dict[str, Any]:
+    """Cohen's kappa, pooled over every two labellers of a pair."""
+    if couples.is_empty():
         return {"agreement": None, "kappa": None}
-    first, last = pairs["first"].to_numpy(), pairs["last"].to_numpy()
+    first, last = couples["right"].to_numpy(), couples["right_2"].to_numpy()
     observed = float((first == last).mean())
     chance = float(first.mean() * last.mean() + (1 - first.mean()) * (1 - last.mean()))
     kappa = round((observed - chance) / (1 - chance), 3) if chance < 1 else None

@@ -33,8 +33,13 @@ def by_neighbours(finder: Finder, reading: Reading, seed_contexts: pl.DataFrame)
 
 def by_triggers(reading: Reading, seeds: pl.DataFrame) -> pl.DataFrame:
     """A third kind, which the paper lacks: two events of one sentence that have a seed's triggers."""
-    pairs = _with_roots(reading.either_way().filter(~pl.col("empty")))
-    return _gathered(pairs.join(_with_roots(seeds), on=["parent", "child"], how="semi"))
+    triggers = _with_roots(seeds)
+
+    def alike(part: Reading) -> pl.DataFrame:
+        pairs = _with_roots(part.either_way().filter(~pl.col("empty")).select(*ENDS, "sentence"))
+        return pairs.join(triggers, on=["parent", "child"], how="semi")
+
+    return _gathered(reading.gather(alike))
 
 
 def _participants(reading: Reading) -> pl.DataFrame:

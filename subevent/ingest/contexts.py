@@ -1,31 +1,34 @@
 """A pair's contexts: the sentences that hold both of its events, with or without a pattern (sections 4.2.2 and 6.2)."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Any
 
 import polars as pl
 
-from subevent.files import discard, fingerprint
+from subevent.files import fingerprint
 from subevent.ingest import refinements
 from subevent.ingest.arguments import counted, patient_and_agent
-from subevent.ingest.blocks import Block, ParsedBlock, write_table
+from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import events
-from subevent.ingest.mining import Rules, wording
+from subevent.ingest.findings import Findings
+from subevent.ingest.mining import Rules, rules_fingerprint, wording
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.ingest.word_search import sentences_with_words
 
-VERSION = 1
+VERSION = 2
 """Of what is cached for a sentence."""
 
 _EVENTS = {"phrase": pl.String, "start": pl.Int32, "end": pl.Int32, "empty": pl.Boolean}
 _ROLES = {"subject": pl.String, "object": pl.String}
 _PAIRS = {"first": pl.Int32, "second": pl.Int32, "wording": pl.UInt64, "stated": pl.Boolean}
-_SCHEMA = {"sentence": pl.UInt64} | {name: pl.List(kind) for name, kind in (_EVENTS | _ROLES | _PAIRS).items()}
+_COLUMNS = {name: pl.List(kind) for name, kind in (_EVENTS | _ROLES | _PAIRS).items()}
 
+_SENTENCES_AT_ONCE = 20_000
 _TRIES_FOR_A_CONTEXT = 2  # a sentence with a pair's words need not hold the pair
 _MOST_EVENTS_APART = 20  # so that a list of hundreds of events does not give pairs by the square
 
@@ -35,6 +38,11 @@ class Reading:
 
     def __init__(self, table: pl.DataFrame) -> None:
         self._table = table
+
+    def gather(self, select: Callable[["Reading"], pl.DataFrame]) -> pl.DataFrame:
+        """The rows that `select` takes from one part after another, since all pairs at once would fill the memory."""
+        starts = range(0, max(len(self._table), 1), _SENTENCES_AT_ONCE)
+        return pl.concat([select(Reading(self._table.slice(start, _SENTENCES_AT_ONCE))) for start in starts])
 
     def events(self) -> pl.DataFrame:
         """`sentence`, `phrase`, the trigger's `start` and `end`, the lemmas of a verb's `subject` and `object`, and
@@ -73,8 +81,7 @@ class Reading:
         """The rows of `either_way` for some pairs: at most `most` a pair, and one for all copies of a sentence."""
         gap = (pl.col("spans").list.get(0) - pl.col("spans").list.get(2)).abs()
         return (
-            self.either_way()
-            .join(pairs, on=ENDS, how="semi")
+            self.gather(lambda part: part.either_way().join(pairs, on=ENDS, how="semi"))
             .sort(*ENDS, "sentence", ~pl.col("stated"), gap, "spans")
             .unique([*ENDS, "sentence"], keep="first", maintain_order=True)
             .unique([*ENDS, "wording"], keep="first", maintain_order=True)
@@ -92,10 +99,9 @@ class Finder:
 
     def __init__(self, corpus: Corpus, rules: Rules, shards: Shards) -> None:
         self.corpus, self.rules, self.shards = corpus, rules, shards
-        self._key = fingerprint(VERSION, rules.key)
-        for folder in corpus.folder.glob("cache/events-*"):
-            if folder.name != f"events-{self._key}":
-                discard(folder)
+        key = fingerprint(VERSION, rules_fingerprint(rules.settings))
+        self._findings = Findings("events", key, rules.learnt_nouns, _COLUMNS, partial(_described, rules))
+        corpus.keep_cache("events", key)
 
     @cached_property
     def places(self) -> pl.DataFrame:
@@ -108,8 +114,9 @@ class Finder:
     def read(self, ids: pl.Series) -> Reading:
         groups = self.places.filter(pl.col("id").is_in(ids.implode())).group_by("block").agg("id").sort("block")
         tasks = [(self.corpus.blocks[index], members) for index, members in groups.rows()]
-        tables = self.shards.map(partial(_read, self.rules, self._key), tasks, "Finding the events of sentences")
-        return Reading(pl.concat([pl.DataFrame(schema=_SCHEMA), *tables]).sort("sentence"))
+        read = partial(_read, self._findings, self.rules.settings.parser)
+        tables = self.shards.map(read, tasks, "Finding the events of sentences")
+        return Reading(pl.concat([pl.DataFrame(schema={"sentence": pl.UInt64} | _COLUMNS), *tables]).sort("sentence"))
 
     def search(self, pairs: pl.DataFrame, most: int) -> Reading:
         """Read enough sentences for about `most` contexts a pair, beside those that its `evidence` lists."""
@@ -122,19 +129,13 @@ class Finder:
         return table.join(texts, left_on="sentence", right_on="id", maintain_order="left")
 
 
-def _read(rules: Rules, key: str, task: tuple[Block, list[int]]) -> pl.DataFrame:
+def _read(findings: Findings, parser: str, task: tuple[Block, list[int]]) -> pl.DataFrame:
     block, ids = task
-    file = block.cache("events", key)
-    stored = pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=_SCHEMA)
-    if new := sorted(set(ids).difference(stored["sentence"].to_list())):
-        found = ParsedBlock(block, rules.settings.parser).apply(partial(_described, rules), new)
-        stored = pl.concat([stored, pl.DataFrame([(id, *found[id]) for id in new], _SCHEMA, orient="row")])
-        write_table(stored, file)
-    return stored.filter(pl.col("sentence").is_in(pl.Series(ids, dtype=pl.UInt64).implode()))
+    return findings.of(ParsedBlock(block, parser), ids)
 
 
-def _described(rules: Rules, parse: Parse) -> list[list[Any]]:
-    """A list for each column of the cache."""
+def _described(rules: Rules, parse: Parse) -> list[list[list[Any]]]:
+    """One row, with a list in each column."""
     found = events(parse, rules.patterns.nouns)
     tokens = [event.token for event in found]
     hits = (hit for hit in rules.patterns.hits(parse) if hit.relation == "subevent")
@@ -149,7 +150,7 @@ def _described(rules: Rules, parse: Parse) -> list[list[Any]]:
         if j - i <= _MOST_EVENTS_APART and found[i].phrase != found[j].phrase
     ]
     tables = (singles, len(_EVENTS | _ROLES)), (pairs, len(_PAIRS))
-    return [[row[column] for row in rows] for rows, width in tables for column in range(width)]
+    return [[[row[column] for row in rows] for rows, width in tables for column in range(width)]]
 
 
 def _roles(parse: Parse, token: int) -> list[str | None]:

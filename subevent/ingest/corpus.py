@@ -41,11 +41,11 @@ class Corpus:
 
     def documents(self) -> pl.LazyFrame:
         """`id`, `title`, `date`, and `sentences`: the ids of its sentences in order."""
-        return _scan([self.table_path(source["table"]) for source in self.sources.values()], DOCUMENTS)
+        return scan([self.table_path(source["table"]) for source in self.sources.values()], DOCUMENTS)
 
     def sentences(self, blocks: Iterable[Block] | None = None) -> pl.LazyFrame:
         """Each distinct sentence's `id` and `text`."""
-        return _scan([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
+        return scan([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
 
     def commit(
         self, sources: dict[str, dict[str, Any]], new_blocks: Iterable[Block] = (), only_adds: bool = False
@@ -73,6 +73,12 @@ class Corpus:
             if file.name not in names:
                 file.unlink()
 
+    def keep_cache(self, kind: str, key: str) -> None:
+        """Delete what earlier rules cached of one kind."""
+        for folder in self.folder.glob(f"cache/{kind}-*"):
+            if folder.name != f"{kind}-{key}":
+                discard(folder)
+
     def _shrink(self, block: Block, sorted_live: pl.Series) -> bool:
         """Drop a block's other sentences, from what was made of them first. Returns whether any are left."""
         ids = pl.read_parquet(block.path, columns=["id"], glob=False).to_series()
@@ -91,7 +97,7 @@ class Corpus:
         write_json(self._path, {"sources": self.sources, "blocks": blocks, "tidy": self._tidy})
 
 
-def _scan(paths: list[Path], schema: dict[str, Any]) -> pl.LazyFrame:
+def scan(paths: list[Path], schema: dict[str, Any]) -> pl.LazyFrame:
     if not paths:
         return pl.LazyFrame(schema=schema)
     return pl.scan_parquet(paths, schema=schema, extra_columns="ignore", glob=False)

@@ -54,6 +54,12 @@ def trigger_at(parse: Parse, token: int, nouns: frozenset[str]) -> int | None:
     return None
 
 
+def possible_nouns(parse: Parse) -> list[str]:
+    """Every word that `trigger_at` may look for among the event nouns."""
+    nouns = {whole_word(parse, token) for token, pos in enumerate(parse.pos) if pos in ("NOUN", "PROPN")}
+    return sorted(nouns.union(_NAMING.intersection(parse.lemmas)))
+
+
 def event_at(parse: Parse, token: int, nouns: frozenset[str]) -> Event | None:
     trigger = trigger_at(parse, token, nouns)
     return None if trigger is None else Event(trigger, mention_phrase(parse, trigger, nouns))

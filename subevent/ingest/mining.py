@@ -1,7 +1,6 @@
 """From a corpus to its pattern hits (section 4.1): learn the event nouns, then apply the patterns, block by block."""
 
 import hashlib
-import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, partial
@@ -9,10 +8,11 @@ from typing import Any
 
 import polars as pl
 
-from subevent.files import discard, fingerprint
+from subevent.files import fingerprint
 from subevent.ingest import lexicon, patterns
 from subevent.ingest.blocks import Block, ParsedBlock, write_table
-from subevent.ingest.corpus import Corpus
+from subevent.ingest.corpus import Corpus, scan
+from subevent.ingest.findings import Findings
 from subevent.ingest.parser import parser_version
 from subevent.ingest.patterns import Hit, Patterns
 from subevent.ingest.shards import Shards
@@ -27,12 +27,13 @@ HITS: dict[str, Any] = {
     "pattern": pl.String,
     "source": pl.String,
     "target": pl.String,
-    "sentence": pl.UInt64,
     "wording": pl.UInt64,
     "length": pl.Int32,
     "spans": pl.List(pl.Int32),
     **dict.fromkeys(CUES, pl.Boolean),
 }
+_FAULT = {"fault": pl.String}
+_CACHE_LAYOUT = 2
 
 _WORDING_MARGIN = 4
 
@@ -48,10 +49,6 @@ class Rules:
     def patterns(self) -> Patterns:
         return _patterns(self)
 
-    @property
-    def key(self) -> str:
-        return fingerprint(rules_fingerprint(self.settings), self.learnt_nouns)
-
 
 @cache
 def _patterns(rules: Rules) -> Patterns:
@@ -66,28 +63,23 @@ def rules_fingerprint(settings: IngestSettings) -> str:
 def learn_rules(corpus: Corpus, settings: IngestSettings, shards: Shards) -> Rules:
     """Add to WordNet's event nouns those that the corpus's five patterns give."""
     key = fingerprint(patterns.VERSION, parser_version(settings.parser))
-    _run(corpus, "nouns", key, partial(_find_nouns, settings.parser, key), shards, "Learning event nouns")
+    missing = [block for block in corpus.blocks if not block.cache("nouns", key).exists()]
+    shards.map(partial(_find_nouns, settings.parser, key), missing, "Learning event nouns")
+    corpus.keep_cache("nouns", key)
     found = (row for block in corpus.blocks for row in pl.read_parquet(block.cache("nouns", key), glob=False).rows())
     return Rules(settings, tuple(sorted(set(lexicon.learnt_nouns(found)) - lexicon.wordnet_event_nouns())))
 
 
 def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFrame, Counter[str]]:
-    """Every hit of the corpus, and the number that refinements dropped for each reason."""
-    _run(corpus, "hits", rules.key, partial(_find_hits, rules), shards, "Parsing and matching patterns")
-    files = [block.cache("hits", rules.key) for block in corpus.blocks]
-    dropped: Counter[str] = Counter()
-    for file in files:
-        with file.open("rb") as opened:
-            dropped.update(json.loads(pl.read_parquet_metadata(opened)["dropped"]))
-    return pl.scan_parquet(files, glob=False) if files else pl.LazyFrame(schema=HITS), dropped
-
-
-def _run(corpus: Corpus, kind: str, key: str, function: Any, shards: Shards, description: str) -> None:
-    """Fill one kind of cache for the blocks that lack it, and delete that of earlier rules."""
-    shards.map(function, [block for block in corpus.blocks if not block.cache(kind, key).exists()], description)
-    for folder in corpus.folder.glob(f"cache/{kind}-*"):
-        if folder.name != f"{kind}-{key}":
-            discard(folder)
+    """Every hit of the corpus with its `sentence`, and the number that refinements dropped for each reason."""
+    key = fingerprint(_CACHE_LAYOUT, rules_fingerprint(rules.settings))
+    findings = Findings("hits", key, rules.learnt_nouns, HITS | _FAULT, partial(_rows, rules))
+    behind = [block for block in corpus.blocks if not findings.are_current(block)]
+    shards.map(partial(_find_hits, rules, findings), behind, "Parsing and matching patterns")
+    corpus.keep_cache("hits", key)
+    rows = scan([block.cache("hits", key) for block in corpus.blocks], {"sentence": pl.UInt64} | HITS | _FAULT)
+    dropped = rows.drop_nulls("fault").group_by("fault").len().collect()
+    return rows.drop_nulls("relation").drop("fault"), Counter(dict(dropped.rows()))
 
 
 def _find_nouns(parser: str, key: str, block: Block) -> None:
@@ -98,15 +90,17 @@ def _find_nouns(parser: str, key: str, block: Block) -> None:
     write_table(pl.DataFrame(rows, {"noun": pl.String, "pattern": pl.String}, orient="row"), block.cache("nouns", key))
 
 
-def _find_hits(rules: Rules, block: Block) -> None:
+def _find_hits(rules: Rules, findings: Findings, block: Block) -> None:
     parsed, matcher = ParsedBlock(block, rules.settings.parser), rules.patterns
-    dropped: Counter[str] = Counter()
     cued = [id for id, text in parsed.texts.items() if block.has_trees or matcher.may_match(text)]
-    found = parsed.apply(lambda parse: [(parse, hit) for hit in matcher.hits(parse, dropped)], cued)
-    rows = [_row(id, parse, hit) for id, hits in found.items() for parse, hit in hits]
-    write_table(
-        pl.DataFrame(rows, HITS, orient="row"), block.cache("hits", rules.key), {"dropped": json.dumps(dropped)}
-    )
+    findings.of(parsed, cued, keep_others=False)
+
+
+def _rows(rules: Rules, parse: Parse) -> list[tuple[Any, ...]]:
+    """A row for each hit, and one with only a `fault` for each that was dropped."""
+    dropped: Counter[str] = Counter()
+    rows = [(*_row(parse, hit), None) for hit in rules.patterns.hits(parse, dropped)]
+    return rows + [(*[None] * len(HITS), reason) for reason in dropped.elements()]
 
 
 def wording(parse: Parse, first: int, second: int) -> int:
@@ -117,7 +111,7 @@ def wording(parse: Parse, first: int, second: int) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
-def _row(sentence: int, parse: Parse, hit: Hit) -> tuple[Any, ...]:
+def _row(parse: Parse, hit: Hit) -> tuple[Any, ...]:
     source, target = hit.source.token, hit.target.token
     determiners = [parse.lemmas[i] for i in parse.children(source, "det", "nmod:poss")]
     cues = {
@@ -132,5 +126,5 @@ def _row(sentence: int, parse: Parse, hit: Hit) -> tuple[Any, ...]:
         "unreal": any(parse.lemmas[i] not in ("be", "have", "do") for i in parse.children(target, "aux")),
     }
     ends = str(hit.source.phrase), str(hit.target.phrase)
-    place = sentence, wording(parse, source, target), len(parse.text), [*parse.span(source), *parse.span(target)]
+    place = wording(parse, source, target), len(parse.text), [*parse.span(source), *parse.span(target)]
     return hit.relation, hit.pattern, *ends, *place, *(cues[name] for name in CUES)

@@ -6,11 +6,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import Protocol
 
-from subevent import assets
+from subevent import assets, lean
 from subevent.files import file_fingerprint
 from subevent.ingest.tokens import Parse
 
 STANZA = "stanza"
+_WITHOUT_TORCH = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")
 _ADAPTERS = 1  # raised when an adapter makes other tokens of the same parse
 
 
@@ -32,7 +33,8 @@ def load_parser(name: str = "en_core_web_sm") -> Parser:
         from subevent.ingest.stanza_parser import StanzaParser
 
         return StanzaParser()
-    from subevent.ingest.spacy_parser import SpacyParser
+    with lean.without(*["torch"] * (name in _WITHOUT_TORCH)):
+        from subevent.ingest.spacy_parser import SpacyParser
 
     return SpacyParser(name)
 

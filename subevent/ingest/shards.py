@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 
-from subevent import progress
+from subevent import lean, progress
 from subevent.errors import ProjectError
 from subevent.ingest.cluster import Cluster
 
@@ -35,11 +35,16 @@ class Shards:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._pool:
-            self._pool.shutdown(kill_workers=True)
+        self.rest()
         if self._cluster:
             self._cluster.close()
-        self._pool = self._cluster = None
+        self._cluster = None
+
+    def rest(self) -> None:
+        """End the local workers, to free their memory. Further work starts new ones."""
+        if self._pool:
+            self._pool.shutdown(kill_workers=True)
+        self._pool = None
 
     def map(self, function: Callable[[T], R], tasks: Sequence[T], description: str) -> list[R]:
         """The function's result for each task, in order. Both must be picklable."""
@@ -92,6 +97,7 @@ def _interrupts_held() -> Iterator[None]:
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    lean.claim_process()
 
     def watch() -> None:
         while os.getppid() == parent:

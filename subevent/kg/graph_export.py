@@ -1,78 +1,77 @@
 """The whole graph as GraphML, or as CSV files for `neo4j-admin database import`. Rows are streamed, never all held."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
+from typing import TextIO
+from xml.sax.saxutils import quoteattr
+
+import polars as pl
 
 from subevent import progress
 from subevent.cypher import statement
 from subevent.errors import InputError
 from subevent.kg.connection import Connection
 from subevent.kg.store import ENDS, KEYS
+from subevent.kg.whole_graph import END_COLUMNS, Property, Table, tables
 
 _ARGUMENTS, _AFTERWARDS = "import.args", "after-import.cypher"
 _NODE_KEYS = KEYS | {"Project": "id"}
 _CSV_FILES = {_ARGUMENTS, _AFTERWARDS, *(f"{name}.csv" for name in (*_NODE_KEYS, *ENDS))}
-_TYPES = {"STRING": "string", "INTEGER": "long", "FLOAT": "double", "BOOLEAN": "boolean"}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-class _Table(NamedTuple):
-    """The nodes of a label or the edges of a type. An edge's row opens with the keys of its two ends."""
-
-    name: str
-    types: dict[str, str]
-    """Each property's type as both formats name it, with `[]` for a list."""
-    rows: Iterable[list[Any]]
-    repairs: list[str]
-    """The statements that put back what the bulk importer drops."""
+_NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+_XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 
 
 def write_graphml(connection: Connection, path: Path) -> None:
     """GraphML has no lists, so those are JSON text. `labels` and `label` hold a node's label and an edge's type."""
-    tables = {"node": _node_tables(connection, KEYS), "edge": _edge_tables(connection)}
-    ids: dict[tuple[str, str], str] = {}
+    nodes, edges = tables(connection, KEYS), tables(connection, ENDS)
+    ids: dict[str, dict[str, int]] = {label: {} for label in KEYS}
     with path.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
-        keys: dict[str, dict[str, str]] = {}
-        for domain, own in (("node", "labels"), ("edge", "label")):
-            types = {own: "string"}
-            for name, kind in (item for table in tables[domain] for item in table.types.items()):
-                types[name] = kind if types.get(name, kind) == kind and "[" not in kind else "string"
-            keys[domain] = {name: f"{domain}{number}" for number, name in enumerate(types)}
-            for name, key in keys[domain].items():
-                file.write(f'<key id="{key}" for="{domain}" attr.name={quoteattr(name)} attr.type="{types[name]}"/>\n')
+        node_keys, edge_keys = _declare(file, "node", "labels", nodes), _declare(file, "edge", "label", edges)
         file.write('<graph edgedefault="directed">\n')
-        for label, types, rows, _ in progress.track(tables["node"], "Writing nodes"):
-            for row in rows:
-                values = dict(zip(types, row, strict=True))
-                id = ids[label, values[KEYS[label]]] = f"n{len(ids)}"
-                file.write(f'<node id="{id}">{_data(keys["node"], values | {"labels": f":{label}"})}</node>\n')
-        for kind, types, rows, _ in progress.track(tables["edge"], "Writing edges"):
-            for source, target, *row in rows:
-                ends = f'source="{ids[ENDS[kind][0], source]}" target="{ids[ENDS[kind][1], target]}"'
-                values = dict(zip(types, row, strict=True))
-                file.write(f"<edge {ends}>{_data(keys['edge'], values | {'label': kind})}</edge>\n")
+        for table in progress.track(nodes, "Writing nodes"):
+            data = _data(table, node_keys, labels=f":{table.name}")
+            for page in table.pages():
+                numbers = dict(zip(page[KEYS[table.name]], range(sum(map(len, ids.values())), 1 << 62), strict=False))
+                ids[table.name] |= numbers
+                rows = zip(numbers.values(), page.select(data).to_series(), strict=True)
+                file.writelines(f'<node id="n{number}">{text}</node>\n' for number, text in rows)
+        for table in progress.track(edges, "Writing edges"):
+            data, (sources, targets) = _data(table, edge_keys, label=table.name), map(ids.__getitem__, ENDS[table.name])
+            for page in table.pages():
+                file.writelines(
+                    f'<edge source="n{sources[source]}" target="n{targets[target]}">{text}</edge>\n'
+                    for source, target, text in page.select(*END_COLUMNS, data).rows()
+                )
         file.write("</graph>\n</graphml>\n")
 
 
-def _data(keys: dict[str, str], values: dict[str, Any]) -> str:
-    return "".join(
-        f'<data key="{keys[name]}">{_xml(value)}</data>' for name, value in values.items() if value is not None
-    )
+def _declare(file: TextIO, domain: str, own: str, described: list[Table]) -> dict[str, str]:
+    """Write a key for each property, and return their ids."""
+    kinds = {own: "string"}
+    for each in (each for table in described for each in table.properties):
+        kinds[each.name] = each.kind if kinds.get(each.name, each.kind) == each.kind and not each.is_list else "string"
+    keys = {name: f"{domain}{number}" for number, name in enumerate(kinds)}
+    for name, key in keys.items():
+        file.write(f'<key id="{key}" for="{domain}" attr.name={quoteattr(name)} attr.type="{kinds[name]}"/>\n')
+    return keys
 
 
-def _xml(value: Any) -> str:
-    return escape(_NOT_XML.sub("\ufffd", _text(value)), {"\r": "&#13;"})
+def _data(table: Table, keys: dict[str, str], **own: str) -> pl.Expr:
+    """A row's `data` elements."""
+    texts = {each.name: _xml(each) for each in table.properties} | {name: pl.lit(text) for name, text in own.items()}
+    elements = (pl.format(f'<data key="{keys[name]}">{{}}</data>', text) for name, text in texts.items())
+    return pl.concat_str(elements, ignore_nulls=True).alias(":data")
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _xml(described: Property) -> pl.Expr:
+    value = pl.col(described.name)
+    text = value.cast(pl.String)
+    if described.is_list:
+        wrapped = pl.struct(v=value).struct.json_encode()
+        text = pl.when(value.is_not_null()).then(wrapped.str.strip_prefix('{"v":').str.strip_suffix("}"))
+    if described.kind != "string":
+        return text
+    return text.str.replace_all(_NOT_XML, "\ufffd").str.replace_many(_XML_ESCAPES)
 
 
 def is_csv_export(folder: Path) -> bool:
@@ -87,71 +86,38 @@ def write_csv(connection: Connection, folder: Path) -> None:
     The `Project` node goes too, so that the project accepts the imported database as its own.
     """
     folder.mkdir()
-    arguments = ["--multiline-fields=true"]
-    nodes, edges = _node_tables(connection, _NODE_KEYS), _edge_tables(connection)
-    for table in progress.track(nodes, "Writing nodes"):
-        types = table.types | {_NODE_KEYS[table.name]: f"ID({table.name})"}
-        _write_table(folder, table, [*(f"{name}:{kind}" for name, kind in types.items()), ":LABEL"])
-        arguments.append(f"--nodes={table.name}.csv")
-    for table in progress.track(edges, "Writing edges"):
-        ends = [f":{end}_ID({label})" for end, label in zip(("START", "END"), ENDS[table.name], strict=True)]
-        _write_table(folder, table, [*ends, *(f"{name}:{kind}" for name, kind in table.types.items()), ":TYPE"])
-        arguments.append(f"--relationships={table.name}.csv")
+    arguments, afterwards = ["--multiline-fields=true"], []
+    for table in progress.track(tables(connection, [*_NODE_KEYS, *ENDS]), "Writing nodes and edges"):
+        _write_table(folder / f"{table.name}.csv", table)
+        arguments.append(f"--{'relationships' if table.name in ENDS else 'nodes'}={table.name}.csv")
+        afterwards += [
+            statement("export/restore_empty_lists", pattern=table.pattern, property=each.name.replace("`", "``"))
+            for each in table.properties
+            if each.has_empty_lists
+        ]
     (folder / _ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
-    afterwards = [repair for table in nodes + edges for repair in table.repairs]
     for row in connection.read(statement("export/embedding_size")):
         afterwards.append(statement("embeddings/create_index", size=str(row["size"])).rstrip() + ";\n")
     (folder / _AFTERWARDS).write_text("".join(afterwards) + statement("schema"), encoding="utf-8")
 
 
-def _write_table(folder: Path, table: _Table, header: list[str]) -> None:
-    with (folder / f"{table.name}.csv").open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(header) + "\n")
-        file.writelines(f"{','.join(map(_cell, row))},{table.name}\n" for row in table.rows)
-
-
-def _cell(value: Any) -> str:
+def _write_table(path: Path, table: Table) -> None:
     """The importer reads an empty cell as no value, and `""` as an empty text."""
-    if isinstance(value, list):
-        if any(isinstance(item, str) and ";" in item for item in value):
-            raise InputError(f"A list in a CSV cell cannot hold the semicolon in {value!r}; export GraphML instead.")
-        value = ";".join(map(str, value))
-    if isinstance(value, str):
-        return '"' + value.replace('"', '""') + '"'
-    return "" if value is None else _text(value)
+    kinds = {each.name: each.kind + "[]" * each.is_list for each in table.properties}
+    if table.name in ENDS:
+        ends = [f":{end}_ID({label})" for end, label in zip(("START", "END"), ENDS[table.name], strict=True)]
+    else:
+        ends, kinds[_NODE_KEYS[table.name]] = [], f"ID({table.name})"
+    header = [*ends, *(f"{name}:{kind}" for name, kind in kinds.items()), ":TYPE" if ends else ":LABEL"]
+    with path.open("wb") as file:
+        file.write(",".join(header).encode() + b"\n")
+        for page in table.pages():
+            lists = [_joined(page[each.name]) for each in table.properties if each.is_list]
+            page = page.with_columns(*lists, pl.lit(table.name).alias(":name"))
+            page.write_csv(file, include_header=False, quote_style="non_numeric")
 
 
-def _node_tables(connection: Connection, keys: dict[str, str]) -> list[_Table]:
-    tables = (
-        _table(connection, label, f"(x:{label})", statement("read/whole_nodes", label=label, key=key))
-        for label, key in keys.items()
-    )
-    return [table for table in tables if table.types]
-
-
-def _edge_tables(connection: Connection) -> list[_Table]:
-    tables = []
-    for kind, (source, target) in ENDS.items():
-        query = statement("read/whole_edges", type=kind, label=source, key=KEYS[source], target_key=KEYS[target])
-        tables.append(_table(connection, kind, f"()-[x:{kind}]->()", query))
-    return [table for table in tables if table.types]
-
-
-def _table(connection: Connection, name: str, pattern: str, query: str) -> _Table:
-    types, repairs = {}, []
-    for row in connection.read(statement("read/property_types", pattern=pattern)):
-        words = set(re.findall(r"[A-Z]+", " ".join(row["types"])))
-        # Where values differ in type, the widest holds them all. Lists that are all empty count as lists of text.
-        widest = next((_TYPES[word] for word in ("STRING", "FLOAT", "INTEGER", "BOOLEAN") if word in words), "string")
-        types[row["name"]] = widest + "[]" * ("LIST" in words)
-        if "NOTHING" in words:
-            repairs.append(
-                statement("export/restore_empty_lists", pattern=pattern, property=row["name"].replace("`", "``"))
-            )
-    return _Table(name, types, _rows(connection, query, types), repairs)
-
-
-def _rows(connection: Connection, query: str, properties: Iterable[str]) -> Iterator[list[Any]]:
-    with connection.explained(), connection.session(default_access_mode="READ", fetch_size=10_000) as session:
-        for record in session.run(query, properties=list(properties)):
-            yield record[0]
+def _joined(lists: pl.Series) -> pl.Series:
+    if lists.dtype == pl.List(pl.String) and len(faulty := (items := lists.explode()).filter(items.str.contains(";"))):
+        raise InputError(f"A list in a CSV cell cannot hold the semicolon in {faulty[0]!r}; export GraphML instead.")
+    return lists.cast(pl.List(pl.String)).list.join(";")

@@ -6,7 +6,7 @@ from subevent.ingest.corpus import Corpus, shown_id
 from subevent.ingest.pairs import ENDS
 from subevent.kg.candidates import pattern_counts
 from subevent.kg.semantic_check import Checked, event_nodes
-from subevent.kg.store import Store
+from subevent.kg.sync import Sync
 from subevent.kg.verdicts import EVIDENCE, Decided
 
 
@@ -19,7 +19,7 @@ def relation_edges(mined: pl.DataFrame, imported: pl.DataFrame, least_support: i
 
 
 def publish(
-    store: Store,
+    store: Sync,
     corpus: Corpus,
     checked: Checked,
     decided: Decided,
@@ -52,12 +52,16 @@ def publish(
     places = corpus.documents().explode("sentences").filter(pl.col("sentences").is_in(cited.implode())).collect()
     documents = places.select("id", "title", "date").unique().sort("id")
 
-    store.sync_nodes("Event", events)
-    checked.write_guides(store)
-    store.sync_nodes("Sentence", sentences.with_columns(named(pl.col("id"))).sort("id"))
-    store.sync_nodes("Document", documents)
-    store.sync_edges("IN", places.select(source=named(pl.col("sentences")), target="id").unique())
-    for kind, table in edges.items():
-        flat = pl.col("spans").list.eval(pl.element().explode().drop_nulls())
-        store.sync_edges(kind, table.with_columns(pl.col("evidence").list.eval(named(pl.element())), flat))
+    stored = (
+        pl.col("evidence").list.eval(named(pl.element())),
+        pl.col("spans").list.eval(pl.element().explode().drop_nulls()),
+    )
+    nodes = {
+        "Event": events,
+        "Definition": checked.definitions,
+        "Sentence": sentences.with_columns(named(pl.col("id"))).sort("id"),
+        "Document": documents,
+    }
+    links = {"IN": places.select(source=named(pl.col("sentences")), target="id").unique()}
+    store.sync(nodes, checked.guides | links | {kind: table.with_columns(stored) for kind, table in edges.items()})
     return {"Event": len(events), "Sentence": len(sentences)} | {kind: len(table) for kind, table in edges.items()}

@@ -10,15 +10,13 @@ import polars as pl
 from subevent.ingest.blocks import write_table
 from subevent.ingest.pairs import ENDS
 from subevent.kg import similarity
-from subevent.kg.candidates import pattern_counts
 from subevent.kg.definitions import define
 from subevent.kg.slpa import Graph, Labels, consensus
 from subevent.kg.store import ENDS as LABELS
 from subevent.kg.store import Store
+from subevent.kg.sync import Sync
 from subevent.settings.graph import CheckSettings
 from subevent.vectors import WordVectors
-
-_WEIGHT = {"weight": pl.Float64}
 
 
 @dataclass
@@ -40,12 +38,10 @@ class Checked:
     def load(cls, folder: Path) -> Self:
         return cls(*(pl.read_parquet(folder / f"{field.name}.parquet", glob=False) for field in fields(cls)))
 
-    def write_guides(self, store: Store) -> None:
-        """The definition nodes and the edges that guide the clustering. The events must be there."""
-        store.sync_nodes("Definition", self.definitions)
-        store.sync_edges("SIMILAR_TO", self.similar_to)
-        store.sync_edges("DEFINED_BY", self.defined_by)
-        store.sync_edges("SUGGESTS", self.suggests)
+    @property
+    def guides(self) -> dict[str, pl.DataFrame]:
+        """The edges that guide the clustering, beside the candidates."""
+        return {"SIMILAR_TO": self.similar_to, "DEFINED_BY": self.defined_by, "SUGGESTS": self.suggests}
 
 
 def event_nodes(phrases: pl.Series) -> pl.DataFrame:
@@ -68,20 +64,23 @@ def construct(candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSet
     return Checked(candidates, events, defined.nodes, similar_to, defined.defined_by, defined.suggests), threshold
 
 
-def load(checked: Checked, store: Store) -> None:
+def edge_tables(checked: Checked) -> dict[str, pl.DataFrame]:
+    """The check's graph by type. A candidate gets its properties when the verdicts are published."""
+    return {"CANDIDATE": checked.candidates.select(ENDS), **checked.guides}
+
+
+def load(checked: Checked, store: Sync) -> None:
     store.sync_nodes("Event", checked.events, prune=False)
-    store.sync_edges("CANDIDATE", checked.candidates.select(*ENDS, "support", pattern_counts()))
-    checked.write_guides(store)
+    store.sync({"Definition": checked.definitions}, edge_tables(checked))
 
 
-def exported(store: Store) -> dict[str, pl.DataFrame]:
-    """Each type's edges as Neo4j holds them, with a `weight`: 1 for a candidate and for a parent's definition."""
-    unweighted = {kind: store.edges(kind).with_columns(weight=1.0) for kind in ("CANDIDATE", "DEFINED_BY")}
-    return unweighted | {kind: store.edges(kind, _WEIGHT) for kind in ("SIMILAR_TO", "SUGGESTS")}
+def exported(checked: Checked, store: Store) -> dict[str, pl.DataFrame]:
+    """`edge_tables` as Neo4j holds them."""
+    return {kind: store.edges(kind, table.drop(ENDS).schema) for kind, table in edge_tables(checked).items()}
 
 
 def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
-    """Nodes are numbered in key order, events first. Edges stay in the order given."""
+    """Nodes are numbered in key order, events first. Edges stay in the order given, and weigh 1 by default."""
     keys = {"Event": checked.events["phrase"], "Definition": checked.definitions["synset"]}
     offsets = {"Event": 0, "Definition": len(checked.events)}
 
@@ -92,7 +91,7 @@ def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
         ]
         return pl.concat(parts).to_numpy()
 
-    weights = pl.concat([table["weight"] for table in edges.values()]).to_numpy().astype(np.float32)
+    weights = pl.concat(edges.values(), how="diagonal")["weight"].fill_null(1).to_numpy().astype(np.float32)
     return Graph(sum(map(len, keys.values())), numbers(0), numbers(1), weights)
 
 

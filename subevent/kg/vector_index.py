@@ -11,15 +11,26 @@ _NUMBERS_A_BATCH = 250_000
 _CLEARED_A_BATCH = 5_000
 
 
-def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any) -> None:
-    """Make these the only vectors. The index is built afterwards, which is faster and lets their length change."""
-    connection.write(statement("embeddings/drop_index"))
-    while connection.write(statement("embeddings/clear"), limit=_CLEARED_A_BATCH)[0]["cleared"]:
-        pass
-    size = _NUMBERS_A_BATCH // vectors.shape[1]
-    for start in progress.track(range(0, len(phrases), size), "Writing embeddings"):
-        rows = slice(start, start + size)
-        connection.write(statement("embeddings/write"), phrases=phrases[rows], vectors=vectors[rows].tolist())
+def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any, model: str | None = None) -> None:
+    """Make these the only vectors. Those that the same `model` wrote before stay.
+
+    Otherwise the index is built afterwards, which is faster and lets their length change.
+    """
+    [held] = connection.read(statement("embeddings/held"))
+    kept = set(held["phrases"]).intersection(phrases) if model and held["model"] == model else set()
+    if not kept:
+        connection.write(statement("project/stamp"), stamps={"vectors_model": None})
+        connection.write(statement("embeddings/drop_index"))
+    stale = [phrase for phrase in held["phrases"] if phrase not in kept]
+    for start in range(0, len(stale), _CLEARED_A_BATCH):
+        connection.write(statement("embeddings/clear"), phrases=stale[start : start + _CLEARED_A_BATCH])
+    connection.write(statement("project/stamp"), stamps={"vectors_model": model})
+    missing, size = [i for i, phrase in enumerate(phrases) if phrase not in kept], _NUMBERS_A_BATCH // vectors.shape[1]
+    for start in progress.track(range(0, len(missing), size), "Writing embeddings"):
+        rows = missing[start : start + size]
+        connection.write(
+            statement("embeddings/write"), phrases=[phrases[i] for i in rows], vectors=vectors[rows].tolist()
+        )
     with progress.task("Indexing embeddings"):
         connection.write(statement("embeddings/create_index", size=str(vectors.shape[1])))
         connection.read(statement("embeddings/await_index"))

@@ -6,6 +6,7 @@ import pytest
 
 from subevent import Project
 from subevent.errors import InputError, ProjectError
+from subevent.models.classifier.scoring import Scorer
 from subevent.models.classifier.supervision import instances
 from tests import classifier_corpus as corpus
 
@@ -115,6 +116,31 @@ def test_a_kept_model_is_used_and_stays_out_of_date(built, copy):
         project.extend(keep_model=True)
         assert trained_at(project) == trained_at(built)
         assert states(project) == {"classifier": "stale", "acquire": "built"}
+
+
+def test_a_change_of_text_retracts_only_the_pairs_that_cite_it(built, copy):
+    with opened(copy) as project:
+        project.ingest(corpus.write(copy.parent / "more.jsonl", ["Looters broke windows during the blackout."]))
+        project.publish()
+        assert edges(project).keys() == {corpus.UNSTATED, corpus.RESCORED}
+        cited = """MATCH (p {phrase: $p})-[r:HAS_SUBEVENT]->({phrase: $c}), (:Sentence {id: r.evidence[0]})-[:IN]->(d)
+        RETURN d.id AS id"""
+        documents = project.graph().read(cited, p=corpus.UNSTATED[0], c=corpus.UNSTATED[1])
+        project.remove([row["id"] for row in documents])
+        assert edges(project).keys() == {corpus.RESCORED}
+
+
+def test_a_kept_model_scores_only_new_sentences(built, copy, monkeypatch):
+    scored, score, before = [], Scorer.score, edges(built)
+    monkeypatch.setattr(
+        Scorer, "score", lambda self, rows, shards: scored.extend(rows["text"]) or score(self, rows, shards)
+    )
+    new = corpus.unstated("riot", "hooligans", "overturned cars")
+    with opened(copy) as project:
+        project.ingest(corpus.write(copy.parent / "more.jsonl", [new]))
+        project.extend(keep_model=True)
+        assert scored == [new]
+        assert edges(project)[corpus.UNSTATED]["support"] == before[corpus.UNSTATED]["support"] + 1
 
 
 def test_too_few_seeds_are_skipped_until_a_classifier_is_borrowed(built, copy):

@@ -18,7 +18,7 @@ from subevent.errors import ProjectError
 from subevent.files import SCRATCH
 from subevent.ingest import sources
 from subevent.kg.connection import Connection
-from subevent.kg.store import Store
+from subevent.kg.sync import Sync
 from tests import classifier_corpus
 from tests.newsroom import (
     STORIES,
@@ -75,7 +75,7 @@ def killed_at(chosen, project, command):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Path, "replace", replace)
         patch.setattr(Connection, "write", after(Connection.write))
-        patch.setattr(Store, "write_once", after(Store.write_once))
+        patch.setattr(Sync, "write_once", after(Sync.write_once))
         try:
             command()
         except Killed:
@@ -182,13 +182,13 @@ def test_a_real_kill_while_publishing(database, tmp_path):
     expected = fresh_graph(database, tmp_path / "calm", files)
     before = """
 import os, signal
-from subevent.kg.store import Store
-write = Store.write_once
+from subevent.kg.sync import Sync
+write = Sync.write_once
 def write_or_die(self, query, *rest):
     write(self, query, *rest)
     if "HAS_SUBEVENT" in query:
         os.kill(os.getpid(), signal.SIGKILL)
-Store.write_once = write_or_die
+Sync.write_once = write_or_die
 """
     with new_project(tmp_path / "p") as project:
         command = started("build", *files, "--project", project.folder, before=before)

@@ -177,7 +177,12 @@ def test_keep_models_encodes_new_events_and_keeps_the_old_vectors(database, tmp_
         first = vectors()
         project.build(story_files(tmp_path, "vote"), keep_models=True)
         assert "[election]" in vectors().keys() - first.keys()
-        assert all(vectors()[phrase] == pytest.approx(vector, abs=1e-5) for phrase, vector in first.items())
+        assert all(vectors()[phrase] == vector for phrase, vector in first.items())
+        assert {row["phrase"] for row in project.similar("[attack]", 0)} == vectors().keys() - {"[attack]"}
+        project.remove(tmp_path / "vote.txt")
+        project.build(keep_models=True)
+        assert vectors() == first
+        project.build(story_files(tmp_path, "vote"), keep_models=True)
         project.build()
         assert vectors()["[attack]"] != pytest.approx(first["[attack]"], abs=1e-5)
 

@@ -110,6 +110,11 @@ def test_a_pipe_and_a_file_name_that_is_not_utf8(subevent, tmp_path):
     assert (status, output.splitlines()[1]) == (0, "3,6,5,1,0")
 
 
+def test_an_argument_that_is_not_utf_8_gets_one_sentence(subevent, cli):
+    assert subevent("build")[0] == 0
+    assert "is not utf-8 text" in cli("query", os.fsdecode(b"RETURN '\xff'"), status=1).stderr
+
+
 def test_help_and_queries_import_neither_torch_nor_spacy(subevent, database):
     assert subevent("build")[0] == 0
     code = """
@@ -121,7 +126,7 @@ for line in ("--help", "status", "children riots", "parents throw", "similar rio
         run()
     except SystemExit as ended:
         assert not ended.code, ended.code
-    assert not {"torch", "spacy"} & set(sys.modules), line
+    assert not {"torch", "spacy", "pandas"} & set(sys.modules), line
 """
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

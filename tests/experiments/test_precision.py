@@ -18,3 +18,9 @@ def test_sources_are_weighted_by_their_size_and_labellers_compared():
     assert (classifier["precision"], classifier["agreement"], classifier["kappa"]) == (37.5, 75, 0.5)
     assert (pattern["precision"], pattern["agreement"]) == (100, None)
     assert (both["source"], both["pairs"], both["precision"]) == ("all accepted", 1000, 93.8)
+
+
+def test_every_two_labellers_count_towards_agreement():
+    key = pl.DataFrame({"id": ["a", "b"], "origin": "pattern", "population": 2})
+    labellers = [pl.DataFrame({"id": ["a", "b"], "right": [True, second]}) for second in (True, False, True)]
+    assert estimate(key, labellers)[0]["agreement"] == round(100 * 4 / 6, 1)

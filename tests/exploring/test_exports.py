@@ -135,3 +135,23 @@ def test_the_published_notation_says_what_it_cannot_hold(small, tmp_path):
     with pytest.raises(InputError, match="cannot hold the < or >"):
         small.export_pairs(tmp_path / "pairs.txt")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_users_properties_of_any_types_are_exported(small, tmp_path):
+    notes = {"[attack]": "date('2020-01-02')", "[riot]": "['a', '<b>']", "[war]": "true"}
+    for phrase, note in notes.items():
+        small.query(f"MATCH (n:Event {{phrase: '{phrase}'}}) SET n.note = {note}, n.rank = 1.5", write=True)
+    small.query("MATCH (n:Event {phrase: '[war]'}) SET n.rank = 2", write=True)
+    try:
+        small.export_graph(tmp_path / "graph.graphml")
+        small.export_graph(tmp_path / "csv")
+    finally:
+        small.query("MATCH (n:Event) REMOVE n.note, n.rank", write=True)
+    nodes = [data for _, data in nx.read_graphml(tmp_path / "graph.graphml").nodes(data=True) if "note" in data]
+    assert {each["phrase"]: (json.loads(each["note"]), each["rank"]) for each in nodes} == {
+        "[attack]": (["2020-01-02"], 1.5),
+        "[riot]": (["a", "<b>"], 1.5),
+        "[war]": (["true"], 2),
+    }
+    events = (tmp_path / "csv" / "Event.csv").read_text()
+    assert all(text in events for text in ("note:string[]", "rank:double", '"a;<b>"'))

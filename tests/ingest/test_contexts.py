@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from subevent import Project
-from subevent.ingest import candidate_pairs
+from subevent.ingest import candidate_pairs, contexts
 from subevent.ingest.blocks import ParsedBlock
 from subevent.ingest.contexts import Finder
 from subevent.ingest.mining import Rules
@@ -96,3 +96,33 @@ def test_no_pairs_have_no_contexts(finder):
     assert reading.contexts(SEED, 20).is_empty()
     assert candidate_pairs.by_neighbours(finder, reading, reading.contexts(SEED, 20)).is_empty()
     assert candidate_pairs.by_triggers(reading, SEED).is_empty()
+
+
+def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, monkeypatch):
+    project = Project(tmp_path / "project", workers=1)
+    project.ingest(write(tmp_path / "news.jsonl", ["Dancers sang at two flashmobs.", "Cooks baked bread."]))
+    described, seen = contexts._described, []
+    monkeypatch.setattr(contexts, "_described", lambda rules, parse: seen.append(parse.text) or described(rules, parse))
+
+    def triggers(*learnt):
+        seen.clear()
+        finder = Finder(project.corpus(), Rules(project.ingest_settings, learnt), Shards())
+        return set(finder.read(finder.places["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
+
+    assert triggers() == {"sing", "bake"}
+    assert triggers("flashmob") == {"sing", "bake", "flashmob"}
+    assert seen == ["Dancers sang at two flashmobs."]
+    assert triggers("flashmob", "hackathon") == {"sing", "bake", "flashmob"}
+    assert seen == []
+    assert triggers() == {"sing", "bake"}
+
+
+def test_a_reading_gives_the_same_in_parts(finder, monkeypatch):
+    def found():
+        reading = finder.read(finder.places["id"])
+        return reading.contexts(SEED, 20).rows(), candidate_pairs.by_triggers(reading, SEED).rows()
+
+    whole = found()
+    monkeypatch.setattr(contexts, "_SENTENCES_AT_ONCE", 2)
+    assert all(whole)
+    assert found() == whole

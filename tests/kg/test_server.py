@@ -14,7 +14,7 @@ from subevent import Project, assets
 from subevent.errors import DatabaseError, ProjectError
 from subevent.kg.connection import Address, Connection
 from subevent.kg.server import USER, LocalServer
-from subevent.kg.store import Store
+from subevent.kg.sync import Sync
 from tests.newsroom import dump, new_project, story_files
 
 
@@ -71,9 +71,9 @@ def test_a_reused_process_id_is_not_taken_for_the_server(local, tmp_path):
 
 def interrupted_by(fault, local, monkeypatch, message):
     """Let a fault strike while a removal is published, then put the document back."""
-    project, write, process = local.project, Store.write_once, process_of(local.project)
+    project, write, process = local.project, Sync.write_once, process_of(local.project)
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "write_once", lambda *arguments: (write(*arguments), fault(process)))
+        patch.setattr(Sync, "write_once", lambda *arguments: (write(*arguments), fault(process)))
         patch.setattr("subevent.kg.connection._RETRY_SECONDS", 0)
         project.close()
         with pytest.raises(DatabaseError, match=message):

@@ -1,5 +1,3 @@
-// Removes one batch of vectors; run until none is left.
-MATCH (n:Event) WHERE n.embedding IS NOT NULL AND n.managed
-WITH n LIMIT $limit
+UNWIND $phrases AS phrase
+MATCH (n:Event {phrase: phrase})
 REMOVE n.embedding
-RETURN count(n) AS cleared

@@ -1,6 +1,10 @@
-// The edges that leave the nodes with the given element ids, as columns. A source is a position in $ids.
-UNWIND range(0, size($ids) - 1) AS i
-MATCH (a) WHERE elementId(a) = $ids[i]
-MATCH (a)-[r:<<type>>]->(b) WHERE r.managed
-RETURN collect(i) AS sources, collect(b.<<key>>) AS targets, collect([name IN $properties | r[name]]) AS rows,
-       collect(CASE WHEN $with_ids THEN elementId(r) END) AS ids
+// The edges that leave one page of nodes.
+MATCH (a:<<label>>) WHERE a.<<key>> > $after
+WITH a, a.<<key>> AS key ORDER BY key LIMIT $limit
+WITH max(key) AS last, collect(a) AS page
+CALL (page) {
+  UNWIND page AS a
+  MATCH (a)-[r:<<type>>]->(b) WHERE r.managed
+  RETURN collect([a.<<key>>, b.<<target_key>>] + [name IN $properties | r[name]]) AS rows
+}
+RETURN last, rows

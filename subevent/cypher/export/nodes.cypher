@@ -1,4 +1,4 @@
-// One page, in key order, as columns.
+// One page, in key order.
 MATCH (n:<<label>>) WHERE n.<<key>> > $after AND n.managed
 WITH n ORDER BY n.<<key>> LIMIT $limit
-RETURN collect(elementId(n)) AS ids, collect([name IN $properties | n[name]]) AS rows
+RETURN max(n.<<key>>) AS last, collect([name IN $properties | n[name]]) AS rows

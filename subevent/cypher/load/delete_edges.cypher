@@ -1,3 +1,9 @@
-UNWIND $rows AS id
-MATCH ()-[r:<<type>>]->() WHERE elementId(r) = id
-DELETE r
+// Rows are those of create_edges.
+UNWIND $rows AS row
+MATCH (a) WHERE elementId(a) = row[0]
+UNWIND row[1] AS edge
+MATCH (b) WHERE elementId(b) = edge[0]
+CALL (a, b) {
+  MATCH (a)-[r:<<type>>]->(b) WHERE r.managed
+  DELETE r
+}

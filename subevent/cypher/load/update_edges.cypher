@@ -1,3 +1,9 @@
+// Rows are those of create_edges.
 UNWIND $rows AS row
-MATCH ()-[r:<<type>>]->() WHERE elementId(r) = row.id
-SET r += row.properties
+MATCH (a) WHERE elementId(a) = row[0]
+UNWIND row[1] AS edge
+MATCH (b) WHERE elementId(b) = edge[0]
+CALL (a, b, edge) {
+  MATCH (a)-[r:<<type>>]->(b) WHERE r.managed
+  SET r += {<<properties>>}
+}

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from subevent.errors import InputError, ProjectError
+from subevent.errors import InputError, refuse_newer
 from subevent.files import read_json, write_json
 
 FORMAT = 1
@@ -28,11 +28,9 @@ def read_details(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} holds no classifier; name a project in which one was trained, or its folder.")
     try:
         details: dict[str, Any] = read_json(folder / DETAILS)
-        newer = details["format"] > FORMAT
+        refuse_newer(f"The classifier in {folder}", details["format"], FORMAT)
     except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder) from error
-    if newer:
-        raise ProjectError(f"The classifier in {folder} is in a newer format than {FORMAT}; upgrade subevent.")
     if not (details.keys() >= _REQUIRED and (folder / HEAD).is_file()):
         raise damaged(folder)
     return details

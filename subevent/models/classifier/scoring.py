@@ -9,6 +9,7 @@ import polars as pl
 import torch
 from numpy.typing import NDArray
 
+from subevent.ingest.blocks import write_table
 from subevent.ingest.shards import Shards
 from subevent.models.classifier.folder import read_details
 from subevent.models.classifier.network import CLASSES, Classifier, load_classifier
@@ -54,3 +55,29 @@ class Scorer:
 @lru_cache(maxsize=1)
 def _loaded(scorer: Scorer) -> Classifier:
     return load_classifier(scorer.folder).for_scoring(scorer.precision)
+
+
+class RememberingScorer:
+    """Keeps the scores of one run, so that the next with the same classifier need only score what is new.
+
+    A score's last digits depend on its batch, so they are recalled only on request.
+    """
+
+    def __init__(self, scorer: Scorer, shards: Shards, file: Path, recall: bool) -> None:
+        self._scorer, self._shards, self._file = scorer, shards, file
+        self._used = [pl.DataFrame(schema={"key": pl.UInt64, "found": pl.Array(pl.Float32, CLASSES)})]
+        self._known = pl.read_parquet(file, glob=False) if recall and file.exists() else self._used[0]
+
+    def score(self, sentences: pl.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """As `Scorer.score`."""
+        model = pl.lit(f"{self._scorer.fingerprint} {self._scorer.precision}")
+        keyed = sentences.select("text", "spans", key=pl.struct("text", "spans", model=model).hash())
+        keyed = keyed.join(self._known, on="key", how="left", maintain_order="left")
+        new, found = keyed["found"].is_null(), np.empty((len(keyed), CLASSES), np.float32)
+        found[~new.to_numpy()] = keyed["found"].drop_nulls().to_numpy()
+        found[new.to_numpy()] = self._scorer.score(keyed.filter(new), self._shards)[0]
+        self._used.append(keyed.select("key", found=pl.Series(found, dtype=pl.Array(pl.Float32, CLASSES))))
+        return found, labelled(found, self._scorer.cut)
+
+    def save(self) -> None:
+        write_table(pl.concat(self._used).unique("key", keep="first"), self._file)

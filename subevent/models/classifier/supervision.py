@@ -5,7 +5,7 @@ import math
 import numpy as np
 import polars as pl
 
-from subevent.ingest.contexts import Finder
+from subevent.ingest.contexts import Finder, Reading
 from subevent.ingest.pairs import ENDS
 from subevent.models.classifier.priors import both_ways
 from subevent.models.classifier.survey import Survey, without
@@ -13,6 +13,7 @@ from subevent.models.relations.document import BACKWARD, FORWARD, OTHER
 from subevent.settings.classifier import ClassifierSettings
 
 _COLUMNS = [*ENDS, "sentence", "wording", "spans", "stated"]
+_PLACE = ["sentence", "wording"]
 _HELD_OUT = 0.1
 _MOST_HELD_OUT = 20_000
 _SPARE = 1.2  # so that enough negatives are left when the plausible ones are dropped
@@ -88,12 +89,17 @@ def _unrelated(finder: Finder, found: Survey, count: int, random: np.random.Gene
 
     Sentences that were read in search of the seeds come first: they are on the positives' topics, and need no parse.
     """
-    pairs = without(found.reading.pairs, found.seeds, found.candidates)
-    if pairs["sentence"].n_unique() < count:
-        more = without(finder.read(_drawn(finder.places, count, random)["id"]).pairs, found.seeds, found.candidates)
-        pairs = pl.concat([pairs, more])
-    pairs = _drawn(pairs.unique("wording", keep="first", maintain_order=True), len(pairs), random)
-    return pairs.sort(pl.int_range(pl.len()).over("sentence"), maintain_order=True).head(count)
+
+    def unrelated(reading: Reading, *columns: str) -> pl.DataFrame:
+        return reading.gather(lambda part: without(part.pairs, found.seeds, found.candidates).select(columns))
+
+    places = unrelated(found.reading, *_PLACE)  # the other columns follow for the few that are drawn
+    if places["sentence"].n_unique() < count:
+        places = pl.concat([places, unrelated(finder.read(_drawn(finder.places, count, random)["id"]), *_PLACE)])
+    places = _drawn(places.unique("wording", keep="first", maintain_order=True), len(places), random)
+    places = places.sort(pl.int_range(pl.len()).over("sentence"), maintain_order=True).head(count)
+    pairs = unrelated(finder.read(places["sentence"]), *_COLUMNS).unique(_PLACE, keep="first", maintain_order=True)
+    return places.join(pairs, on=_PLACE, maintain_order="left")
 
 
 def _implausible(negatives: pl.DataFrame, ceiling: float) -> pl.DataFrame:

@@ -1,0 +1,51 @@
+"""What a rule finds in each sentence, cached with its block.
+
+A growing corpus keeps teaching event nouns. Only the sentences that have such a noun are then looked at again.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from subevent.ingest.blocks import Block, ParsedBlock, write_table
+from subevent.ingest.event_phrases import possible_nouns
+from subevent.ingest.tokens import Parse
+
+
+@dataclass(frozen=True)
+class Findings:
+    kind: str
+    key: str
+    """Of all that the rule depends on, but for the learnt nouns."""
+    learnt_nouns: tuple[str, ...]
+    columns: Mapping[str, Any]
+    rule: Callable[[Parse], Sequence[Sequence[Any]]]
+    """A sentence's rows. One that has none is cached as a row of nulls."""
+
+    def are_current(self, block: Block) -> bool:
+        return block.cache(self.kind, self.key).exists() and not self._changed_nouns(block)
+
+    def of(self, parsed: ParsedBlock, ids: Iterable[int], keep_others: bool = True) -> pl.DataFrame:
+        """`sentence` and the rule's columns for some sentences. Without `keep_others`, only these stay cached."""
+        file, wanted = parsed.block.cache(self.kind, self.key), pl.Series(list(ids), dtype=pl.UInt64)
+        schema = {"sentence": pl.UInt64, "nouns": pl.List(pl.String), **self.columns}
+        is_wanted, current = pl.col("sentence").is_in(wanted.implode()), self.are_current(parsed.block)
+        table = pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=schema)
+        if len(table) and not current:
+            changed = pl.element().is_in(self._changed_nouns(parsed.block))
+            table = table.filter(~pl.col("nouns").list.eval(changed).list.any(), is_wanted | keep_others)
+        new = sorted(set(wanted).difference(table["sentence"].to_list()))
+        if new or not current:
+            blank = [[None] * len(self.columns)]
+            found = parsed.apply(lambda parse: (self.rule(parse) or blank, possible_nouns(parse)), new)
+            rows = [(id, nouns, *row) for id, (own, nouns) in found.items() for row in own]
+            table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
+            write_table(table, file, {"learnt_nouns": json.dumps(self.learnt_nouns)})
+        return table.filter(is_wanted).drop("nouns")
+
+    def _changed_nouns(self, block: Block) -> list[str]:
+        with block.cache(self.kind, self.key).open("rb") as file:
+            return sorted(set(json.loads(pl.read_parquet_metadata(file)["learnt_nouns"])) ^ set(self.learnt_nouns))

@@ -1,0 +1,81 @@
+"""What was last written to each table of the graph, kept in the project folder so that a sync need not read it back.
+
+An entry has each row's key, and a hash of each of its values. It counts only while the `(:Project)` node has its
+digest, and the table the size that it was left with. Hashes may change with the version of Polars, which costs a rerun.
+"""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from subevent.cypher import statement
+from subevent.ingest.blocks import write_table
+from subevent.kg.connection import Connection
+from subevent.kg.ownership import sizes
+
+
+class Ledger:
+    def __init__(self, connection: Connection, folder: Path) -> None:
+        self._connection, self._folder = connection, folder
+
+    def recall(self, name: str) -> pl.DataFrame | None:
+        """The entry of a label or type, unless the database may have changed since."""
+        with suppress(FileNotFoundError, pl.exceptions.PolarsError):
+            entry = pl.read_parquet(self._file(name), glob=False)
+            [row] = self._connection.read(statement("project/read"))
+            if self._stamps(name, entry).items() <= row["project"].items():
+                return entry
+        return None
+
+    def forget(self, name: str) -> None:
+        """Call before the first write to a table."""
+        self._connection.write(statement("project/stamp"), stamps={f"digest_{name}": None, f"size_{name}": None})
+
+    def record(self, name: str, entry: pl.DataFrame) -> None:
+        write_table(entry, self._file(name))
+        self._connection.write(statement("project/stamp"), stamps=self._stamps(name, entry))
+
+    def _file(self, name: str) -> Path:
+        return self._folder / f"{name}.parquet"
+
+    def _stamps(self, name: str, entry: pl.DataFrame) -> dict[str, Any]:
+        return {f"digest_{name}": table_digest(entry), f"size_{name}": sizes(self._connection)[name]}
+
+
+class Difference:
+    """What turns the table that an entry describes into `wanted`. Without `prune`, its other rows stay."""
+
+    def __init__(self, entry: pl.DataFrame, wanted: pl.DataFrame, keys: list[str], prune: bool) -> None:
+        hashes, columns = hashed(wanted, keys), wanted.drop(keys).columns
+        entry = pl.concat([entry, hashes.clear()], how="diagonal")  # a value that was never written has no hash
+        both = hashes.join(entry, on=keys, suffix="_old")
+        differs = both.select(*keys, *(pl.col(name).ne_missing(pl.col(f"{name}_old")) for name in columns))
+        changed = [name for name in columns if differs[name].any()]
+        self.altered = wanted.select(*keys, *changed).join(
+            differs.filter(pl.any_horizontal(False, *changed)), on=keys, how="semi"
+        )
+        """The rows that exist with other values, and only the columns in which any of them differs."""
+        self.new = wanted.join(entry, on=keys, how="anti", maintain_order="left")
+        others = entry.join(wanted, on=keys, how="anti")
+        self.stale = others if prune else others.clear()
+        self.entry = pl.concat(
+            [hashes.join(entry.drop(columns), on=keys, how="left"), others.clear() if prune else others], how="diagonal"
+        )
+        """As it is once these are written."""
+
+    def is_empty(self) -> bool:
+        return self.altered.is_empty() and self.new.is_empty() and self.stale.is_empty()
+
+
+def hashed(table: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
+    """A table as an entry."""
+    return table.select(*keys, pl.exclude(keys).hash())
+
+
+def table_digest(table: pl.DataFrame) -> str:
+    """A digest of a table's rows in any order."""
+    hashes = table.hash_rows(0).sort().to_numpy().tobytes()
+    return hashlib.sha256(str(table.schema).encode() + hashes).hexdigest()[:20]
