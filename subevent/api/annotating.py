@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from subevent import progress
 from subevent.api.detection import Detecting
-from subevent.api.ingesting import Ingesting, Inputs, Outcome
+from subevent.api.ingesting import Inputs, Outcome
 from subevent.api.relations import KNOWLEDGE, Relating
 from subevent.api.workspace import Rows
 from subevent.errors import InputError
@@ -24,7 +24,7 @@ EVENT_COLUMNS = ("document", "event", "start", "end", "text", "phrase", *_DETECT
 _CORPORA = {"subevent": "hieve", "temporal": "matres", "causal": "esc"}
 
 
-class Annotating(Ingesting, Relating, Detecting):
+class Annotating(Relating, Detecting):
     def annotate(self, inputs: Inputs, options: ReadOptions | None = None) -> Outcome:
         """A row for each event, with what the project's trained models can say of it. The project is left as it is.
 
@@ -116,6 +116,7 @@ class Annotating(Ingesting, Relating, Detecting):
 def _documents(files: dict[str, Path], options: ReadOptions, report: Report) -> list[tuple[str, str]]:
     """The id and text of each. A file that cannot be read is skipped, unless none can."""
     from subevent.ingest.readers.documents import read_texts
+    from subevent.ingest.readers.sources import shown_name
 
     documents, failures = [], []
     for name, path in files.items():
@@ -124,7 +125,8 @@ def _documents(files: dict[str, Path], options: ReadOptions, report: Report) -> 
             documents += [(f"{name}#{each.key}", each.text) for each in read]
         except InputError as error:
             failures.append(error)
-            report.skip(str(path), 0, str(error).removeprefix(f"{path} ").removesuffix("."))
+            shown = shown_name(path)
+            report.skip(shown, 0, str(error).removeprefix(f"{shown} ").removesuffix("."))
     if failures and not documents:
         raise failures[0]
     return documents

@@ -1,12 +1,11 @@
 """Training, applying and scoring the typed event detector."""
 
-from collections import defaultdict
-from collections.abc import Container
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from subevent import progress
 from subevent.api.embedding_stage import EmbeddingStage
+from subevent.api.ingesting import Ingesting
 from subevent.api.workspace import PathLike, Rows
 from subevent.errors import InputError
 from subevent.files import file_fingerprint, fingerprint, replacing
@@ -28,13 +27,9 @@ STAGE, TYPES = "detector", "types"
 REVIEW_FILE = "trigger-review.csv"
 _METHOD = 1
 """Raised when the same inputs and settings would give another detector."""
-_VOTES = 3
-"""The most sentences that are read for an event's type."""
 
 
-class Detecting(EmbeddingStage):
-    _loaded_detector: "tuple[str, Detector | CameoCoder] | None" = None
-
+class Detecting(Ingesting, EmbeddingStage):
     @property
     def _detector_folder(self) -> Path:
         return self.folder / "models" / STAGE
@@ -93,12 +88,10 @@ class Detecting(EmbeddingStage):
         trained = self.stage_fingerprint(STAGE)
         if trained is None:
             return None
-        from subevent.models.detector import folder
         from subevent.models.detector.context import Context
+        from subevent.models.detector.evidence import loaded
 
-        if self._loaded_detector is None or self._loaded_detector[0] != trained:
-            self._loaded_detector = trained, folder.read(self._detector_folder)
-        detector = self._loaded_detector[1]
+        detector = loaded(self._detector_folder, trained)
         if detector.needs_names:
             self._detection_parser().recognise_names([parse for parse in parses if parse.names is None])
         return detector.detect([Context(parse, names=detector.needs_names) for parse in parses])
@@ -106,7 +99,7 @@ class Detecting(EmbeddingStage):
     def types_fingerprint(self) -> str | None:
         """What the graph's event types depend on; None if the project has no detector."""
         trained = self.stage_fingerprint(STAGE)
-        return trained and fingerprint(trained, self.stage_fingerprint("publish"), _VOTES)
+        return trained and fingerprint(trained, self.stage_fingerprint("publish"))
 
     def type_events(self) -> dict[str, Any]:
         """Link each event in the graph to its type, if the project has a detector. Returns the counts."""
@@ -122,26 +115,15 @@ class Detecting(EmbeddingStage):
             return dict((self.stage_record(TYPES) or {})["summary"])
 
     def _event_types(self, store: "Store") -> dict[str, str]:
-        """The patterns propose a type from the phrase, and the event's evidence sentences, if it has any, decide."""
-        from subevent.models.detector import folder
-        from subevent.phrase import Phrase
+        import polars as pl
 
-        detector = folder.read(self._detector_folder, with_encoder=False)
-        phrases = progress.track(store.nodes("Event")["phrase"].to_list(), "Typing events")
-        types = {phrase: detector.phrase_type(Phrase.split(phrase)) for phrase in phrases}
-        mentions = _mentions(store, {phrase for phrase, name in types.items() if name})
-        texts = sorted({text for own in mentions.values() for text, _ in own})
-        parses = self._detection_parser().parse(texts) if texts else []
-        found = {
-            (parse.text, parse.starts[token]): each.type
-            for parse, detections in zip(parses, self.detect_types(parses) or [], strict=True)
-            for each in detections
-            for token in range(each.first, each.last + 1)
-        }
-        for phrase, own in mentions.items():
-            votes = list(map(found.get, own))
-            types[phrase] = max([types[phrase], *votes], key=votes.count)
-        return {phrase: name for phrase, name in types.items() if name}
+        from subevent.models.detector.evidence import CITATIONS, event_types
+
+        edges = pl.concat(store.edges(kind, CITATIONS) for kind in ("HAS_SUBEVENT", "BEFORE", "CAUSES"))
+        detector = self._detector_folder, str(self.stage_fingerprint(STAGE))
+        phrases = store.nodes("Event")["phrase"].to_list()
+        with self.shards() as shards:
+            return event_types(*detector, phrases, edges, self.corpus(), self.ingest_settings.parser, shards)
 
     def _write_types(self, types: dict[str, str], stamp: str) -> dict[str, Any]:
         import polars as pl
@@ -269,24 +251,6 @@ class Detecting(EmbeddingStage):
         if folder := self._embeddings_folder():
             spaces["embeddings"] = neighbours.embedding_space(load_encoder(folder).encode)
         return Knowledge(spaces, dictionary, edits)
-
-
-def _mentions(store: "Store", phrases: Container[str]) -> dict[str, list[tuple[str, int]]]:
-    """For each of the phrases that has evidence, a few sentences, each with the offset of its trigger there."""
-    import polars as pl
-
-    columns = {"evidence": pl.List(pl.String), "spans": pl.List(pl.Int32)}
-    found: dict[str, dict[str, int]] = defaultdict(dict)
-    for kind in ("HAS_SUBEVENT", "BEFORE", "CAUSES"):
-        for source, target, evidence, spans in store.edges(kind, columns).drop_nulls().iter_rows():
-            for phrase, starts in ((source, spans[::4]), (target, spans[2::4])):
-                if phrase in phrases and evidence:
-                    found[phrase].update(zip(evidence, starts, strict=True))
-    texts = dict(store.nodes("Sentence", {"text": pl.String})["id", "text"].iter_rows())
-    return {
-        phrase: [(texts[id], own[id]) for id in sorted(own.keys() & texts.keys())[:_VOTES]]
-        for phrase, own in found.items()
-    }
 
 
 def _dictionary(path: PathLike | None) -> "Dictionary | None":

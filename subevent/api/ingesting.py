@@ -185,8 +185,8 @@ class Ingesting(Workspace):
             raise InputError(f"Pairs cannot be imported as {kind!r}; choose one of {', '.join(KINDS)}.")
         report = Report()
         with self._named_files(inputs) as files:
-            read = {name: (path, read_pairs(path, report, encoding)) for name, path in files.items()}
+            read = {name: read_pairs(path, report, encoding) for name, path in files.items()}
             self.imports().add(read, kind)
         return Outcome(
-            [{"file": name, "as": kind, "pairs": len(table)} for name, (_, table) in read.items()], report.skipped
+            [{"file": name, "as": kind, "pairs": len(table)} for name, table in read.items()], report.skipped
         )

@@ -10,7 +10,6 @@ import polars as pl
 from subevent.files import fingerprint
 from subevent.ingest import refinements
 from subevent.ingest.arguments import counted, patient_and_agent
-from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import events
 from subevent.ingest.findings import Findings
@@ -101,22 +100,14 @@ class Finder:
         self.corpus, self.rules, self.shards = corpus, rules, shards
         key = fingerprint(VERSION, rules_fingerprint(rules.settings))
         self._findings = Findings("events", key, rules.learnt_nouns, _COLUMNS, partial(_described, rules))
-        corpus.keep_cache("events", key)
 
-    @cached_property
-    def places(self) -> pl.DataFrame:
-        """Each sentence's `id`, in order, and the index of its `block`."""
-        ids = (
-            self.corpus.sentences([block]).select("id", block=pl.lit(i)) for i, block in enumerate(self.corpus.blocks)
-        )
-        return pl.concat(ids).sort("id").collect()
+    def ids(self) -> pl.DataFrame:
+        """Every sentence's `id`, in order."""
+        return self.corpus.sentences().select("id").sort("id").collect()
 
     def read(self, ids: pl.Series) -> Reading:
-        groups = self.places.filter(pl.col("id").is_in(ids.implode())).group_by("block").agg("id").sort("block")
-        tasks = [(self.corpus.blocks[index], members) for index, members in groups.rows()]
-        read = partial(_read, self._findings, self.rules.settings.parser)
-        tables = self.shards.map(read, tasks, "Finding the events of sentences")
-        return Reading(pl.concat([pl.DataFrame(schema={"sentence": pl.UInt64} | _COLUMNS), *tables]).sort("sentence"))
+        parser = self.rules.settings.parser
+        return Reading(self._findings.gather(self.corpus, ids, parser, self.shards, "Finding the events of sentences"))
 
     def search(self, pairs: pl.DataFrame, most: int) -> Reading:
         """Read enough sentences for about `most` contexts a pair, beside those that its `evidence` lists."""
@@ -127,11 +118,6 @@ class Finder:
         """Add the `text` of each row's `sentence`."""
         texts = self.corpus.sentences().filter(pl.col("id").is_in(table["sentence"].implode())).collect()
         return table.join(texts, left_on="sentence", right_on="id", maintain_order="left")
-
-
-def _read(findings: Findings, parser: str, task: tuple[Block, list[int]]) -> pl.DataFrame:
-    block, ids = task
-    return findings.of(ParsedBlock(block, parser), ids)
 
 
 def _described(rules: Rules, parse: Parse) -> list[list[list[Any]]]:

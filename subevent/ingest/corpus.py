@@ -47,6 +47,14 @@ class Corpus:
         """Each distinct sentence's `id` and `text`."""
         return scan([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
 
+    def blocks_with(self, ids: pl.Series) -> list[tuple[Block, list[int]]]:
+        """Each block that has some of these sentences, and which."""
+        if not self.blocks:
+            return []
+        places = pl.concat(self.sentences([block]).select("id", block=i) for i, block in enumerate(self.blocks))
+        groups = places.join(ids.to_frame("id").lazy(), on="id", how="semi").group_by("block").agg("id").sort("block")
+        return [(self.blocks[index], members) for index, members in groups.collect().rows()]
+
     def commit(
         self, sources: dict[str, dict[str, Any]], new_blocks: Iterable[Block] = (), only_adds: bool = False
     ) -> None:

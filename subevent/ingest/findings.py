@@ -6,12 +6,15 @@ A growing corpus keeps teaching event nouns. Only the sentences that have such a
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from subevent.ingest.blocks import Block, ParsedBlock, write_table
+from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import possible_nouns
+from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 
 
@@ -45,6 +48,17 @@ class Findings:
             table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
             write_table(table, file, {"learnt_nouns": json.dumps(self.learnt_nouns)})
         return table.filter(is_wanted).drop("nouns")
+
+    def gather(self, corpus: Corpus, ids: pl.Series, parser: str, shards: Shards, description: str) -> pl.DataFrame:
+        """`of` for sentences of any blocks, in the order of their ids."""
+        corpus.keep_cache(self.kind, self.key)
+        tables = shards.map(partial(self._task, parser), corpus.blocks_with(ids), description)
+        empty = pl.DataFrame(schema={"sentence": pl.UInt64, **self.columns})
+        return pl.concat([empty, *tables]).sort("sentence", maintain_order=True)
+
+    def _task(self, parser: str, task: tuple[Block, list[int]]) -> pl.DataFrame:
+        block, ids = task
+        return self.of(ParsedBlock(block, parser), ids)
 
     def _changed_nouns(self, block: Block) -> list[str]:
         with block.cache(self.kind, self.key).open("rb") as file:

@@ -36,9 +36,9 @@ class Imports:
         frames = [pl.read_parquet(self._folder / table, glob=False) for table in tables]
         return pl.concat([pl.DataFrame(schema=_PAIRS), *frames]).filter(pl.col("kind") == kind)
 
-    def add(self, files: dict[str, tuple[Path, pl.DataFrame]], kind: str) -> None:
+    def add(self, files: dict[str, pl.DataFrame], kind: str) -> None:
         """Keep each named file's pairs, in place of what it held when it was last imported as this kind."""
-        for name, (_, pairs) in files.items():
+        for name, pairs in files.items():
             stated = pl.col("relation").fill_null(kind)
             if kind == "candidates":
                 stated = stated.replace("subevents", kind)

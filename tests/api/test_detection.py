@@ -3,9 +3,9 @@ import pytest
 from subevent import Project
 from subevent.errors import InputError
 from subevent.ingest.parser import load_parser
+from subevent.ingest.spacy_parser import SpacyParser
 from subevent.models.detector import folder
 from subevent.models.transformer import SMALL_ENCODER, load_transformer
-from tests import small_graph
 from tests.detection_corpus import ATTACK, DIE, MOVE, TABARI, corpus, sentence, write_minion
 
 PATTERNS_ONLY = {"encoder": "", "neighbours": []}
@@ -71,7 +71,12 @@ def test_the_order_of_a_corpus_does_not_matter(tmp_path):
 
 def test_events_in_the_graph_get_types_and_lose_those_of_an_earlier_detector(database, tmp_path, files):
     with Project(tmp_path / "project", detector=PATTERNS_ONLY) as project:
-        small_graph.fill(project).record_stage("publish", "small", {})
+        (tmp_path / "news.txt").write_text(
+            "Soldiers killed people during the attack on the village. Rebels burned houses during the attack. "
+            "People voted in the election. Guests ate lunch during the wedding."
+        )
+        project.ingest(tmp_path / "news.txt")
+        project.check(threshold=0)
         summary = project.train_detector(*files)
         types = graph_types(project)
         assert (types["[attack] on village"], types["[kill] people"]) == (ATTACK, DIE)
@@ -88,14 +93,16 @@ def test_events_in_the_graph_get_types_and_lose_those_of_an_earlier_detector(dat
         assert project.graph().read("MATCH (t:EventType) RETURN t.name AS name") == [{"name": "CAMEO:Fight"}]
 
 
-def test_an_events_evidence_overrules_the_type_of_its_phrase(database, tmp_path):
-    """The evidence of the first two is "People voted in the election."; `[burn] house` has none."""
+def test_an_events_evidence_overrules_the_type_of_its_phrase_and_is_parsed_once(project, tmp_path, monkeypatch):
     rules = "VOTE [051]\n- * ELECTION [---]\nELECT [051]\n- VOTED * [040]\nBURN [180]\n"
     (tmp_path / "own.verbs").write_text(rules)
-    with Project(tmp_path / "project") as project:
-        small_graph.fill(project).record_stage("publish", "small", {})
-        project.train_detector(dictionary=tmp_path / "own.verbs")
-        assert graph_types(project) == {"[election]": "CAMEO:Consult", "[burn] house": "CAMEO:Assault"}
+    (tmp_path / "news.txt").write_text("People voted in the election.")
+    project.ingest(tmp_path / "news.txt")
+    project.check(threshold=0)
+    project.review([("[election]", "[burn] house", True)])  # it has no evidence
+    monkeypatch.setattr(SpacyParser, "parse", None)
+    project.train_detector(dictionary=tmp_path / "own.verbs")
+    assert graph_types(project) == {"[election]": "CAMEO:Consult", "[burn] house": "CAMEO:Assault"}
 
 
 def test_an_encoders_folder_is_found_from_any_directory_and_followed_when_it_moves(tmp_path, files, monkeypatch):

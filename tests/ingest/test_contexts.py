@@ -107,7 +107,7 @@ def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, m
     def triggers(*learnt):
         seen.clear()
         finder = Finder(project.corpus(), Rules(project.ingest_settings, learnt), Shards())
-        return set(finder.read(finder.places["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
+        return set(finder.read(finder.ids()["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
 
     assert triggers() == {"sing", "bake"}
     assert triggers("flashmob") == {"sing", "bake", "flashmob"}
@@ -119,7 +119,7 @@ def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, m
 
 def test_a_reading_gives_the_same_in_parts(finder, monkeypatch):
     def found():
-        reading = finder.read(finder.places["id"])
+        reading = finder.read(finder.ids()["id"])
         return reading.contexts(SEED, 20).rows(), candidate_pairs.by_triggers(reading, SEED).rows()
 
     whole = found()

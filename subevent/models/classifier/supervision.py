@@ -95,7 +95,7 @@ def _unrelated(finder: Finder, found: Survey, count: int, random: np.random.Gene
 
     places = unrelated(found.reading, *_PLACE)  # the other columns follow for the few that are drawn
     if places["sentence"].n_unique() < count:
-        places = pl.concat([places, unrelated(finder.read(_drawn(finder.places, count, random)["id"]), *_PLACE)])
+        places = pl.concat([places, unrelated(finder.read(_drawn(finder.ids(), count, random)["id"]), *_PLACE)])
     places = _drawn(places.unique("wording", keep="first", maintain_order=True), len(places), random)
     places = places.sort(pl.int_range(pl.len()).over("sentence"), maintain_order=True).head(count)
     pairs = unrelated(finder.read(places["sentence"]), *_COLUMNS).unique(_PLACE, keep="first", maintain_order=True)
