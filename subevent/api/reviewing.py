@@ -71,7 +71,7 @@ class Reviewing(Sampling):
         nearest = (
             open_pairs.sort(distance, "source", "target").head(limit).with_columns(id=pl.col("evidence").list.first())
         )
-        texts = self.corpus().sentences().filter(pl.col("id").is_in(nearest["id"].implode())).collect()
+        texts = self.corpus().texts(nearest["id"])
         shown = nearest.join(texts, on="id", how="left", maintain_order="left")
         return shown.select(parent="source", child="target", confidence="confidence", sentence="text").to_dicts()
 

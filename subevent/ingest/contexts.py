@@ -116,8 +116,9 @@ class Finder:
 
     def with_texts(self, table: pl.DataFrame) -> pl.DataFrame:
         """Add the `text` of each row's `sentence`."""
-        texts = self.corpus.sentences().filter(pl.col("id").is_in(table["sentence"].implode())).collect()
-        return table.join(texts, left_on="sentence", right_on="id", maintain_order="left")
+        return table.join(
+            self.corpus.texts(table["sentence"]), left_on="sentence", right_on="id", maintain_order="left"
+        )
 
 
 def _described(rules: Rules, parse: Parse) -> list[list[list[Any]]]:

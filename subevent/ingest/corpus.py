@@ -47,6 +47,10 @@ class Corpus:
         """Each distinct sentence's `id` and `text`."""
         return scan([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
 
+    def texts(self, ids: pl.Series) -> pl.DataFrame:
+        """The `id` and `text` of some sentences, in no order."""
+        return self.sentences().join(ids.to_frame("id").lazy(), on="id", how="semi").collect()
+
     def blocks_with(self, ids: pl.Series) -> list[tuple[Block, list[int]]]:
         """Each block that has some of these sentences, and which."""
         if not self.blocks:

@@ -8,12 +8,13 @@ import polars as pl
 
 from subevent import wordnet
 from subevent.ingest.blocks import Block
-from subevent.ingest.corpus import Corpus
+from subevent.ingest.corpus import SENTENCES, Corpus, scan
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.shards import Shards
 from subevent.phrase import NAME_TYPES, Phrase
 
 _UNSPELT = NAME_TYPES | {"percent"}  # these arguments stand for other words
+_BLOCKS_A_TASK = 4  # each task indexes all the pairs anew
 _TRIGGERS, _ARGUMENTS = ["trigger_0", "trigger_1"], ["argument_0", "argument_1"]
 
 
@@ -46,7 +47,8 @@ def sentences_with_words(corpus: Corpus, pairs: pl.DataFrame, most: int, shards:
     names = [name for both in zip(_TRIGGERS, _ARGUMENTS, strict=True) for name in both]
     wanted = pl.DataFrame(sorted(rows), dict.fromkeys(names, pl.String), orient="row").with_row_index("pair")
     search = partial(_search, wanted, word_forms(word for row in rows for word in row), most)
-    found = shards.map(search, corpus.blocks if rows else [], "Searching for the words of pairs")
+    groups = [corpus.blocks[start : start + _BLOCKS_A_TASK] for start in range(0, len(corpus.blocks), _BLOCKS_A_TASK)]
+    found = shards.map(search, groups if rows else [], "Searching for the words of pairs")
     return _lowest(pl.concat(found), most)["id"].unique().sort() if found else pl.Series("id", dtype=pl.UInt64)
 
 
@@ -56,8 +58,8 @@ def _words(text: str) -> tuple[str, str]:
     return phrase.trigger, phrase.argument if phrase.argument and phrase.argument not in _UNSPELT else phrase.trigger
 
 
-def _search(wanted: pl.DataFrame, forms: pl.DataFrame, most: int, block: Block) -> pl.DataFrame:
-    present = lemmas_in(pl.read_parquet(block.path, columns=["id", "text"], glob=False), forms)
+def _search(wanted: pl.DataFrame, forms: pl.DataFrame, most: int, blocks: list[Block]) -> pl.DataFrame:
+    present = lemmas_in(scan([block.path for block in blocks], SENTENCES).collect(), forms)
     first, second = (present.rename({"lemma": name}).join(wanted, on=name, how="semi") for name in _TRIGGERS)
     found = first.join(second, on="id").join(wanted, on=_TRIGGERS)
     for name in _ARGUMENTS:

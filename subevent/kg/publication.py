@@ -43,25 +43,24 @@ def publish(
         .with_columns(pl.col("mentions").fill_null(0), pl.col("communities").fill_null([]))
     )
     cited = pl.concat([table["evidence"].explode().drop_nulls() for table in edges.values()]).unique().sort()
-    names = pl.Series([shown_id(id) for id in cited], dtype=pl.String)
-
-    def named(ids: pl.Expr) -> pl.Expr:
-        return ids.replace_strict(cited, names, return_dtype=pl.String) if len(cited) else ids.cast(pl.String)
-
-    sentences = corpus.sentences().filter(pl.col("id").is_in(cited.implode())).collect()
+    sentences = corpus.texts(cited)
     places = corpus.documents().explode("sentences").filter(pl.col("sentences").is_in(cited.implode())).collect()
     documents = places.select("id", "title", "date").unique().sort("id")
 
     stored = (
-        pl.col("evidence").list.eval(named(pl.element())),
+        pl.col("evidence").list.eval(_shown(pl.element())),
         pl.col("spans").list.eval(pl.element().explode().drop_nulls()),
     )
     nodes = {
         "Event": events,
         "Definition": checked.definitions,
-        "Sentence": sentences.with_columns(named(pl.col("id"))).sort("id"),
+        "Sentence": sentences.with_columns(_shown(pl.col("id"))).sort("id"),
         "Document": documents,
     }
-    links = {"IN": places.select(source=named(pl.col("sentences")), target="id").unique()}
+    links = {"IN": places.select(source=_shown(pl.col("sentences")), target="id").unique()}
     store.sync(nodes, checked.guides | links | {kind: table.with_columns(stored) for kind, table in edges.items()})
     return {"Event": len(events), "Sentence": len(sentences)} | {kind: len(table) for kind, table in edges.items()}
+
+
+def _shown(ids: pl.Expr) -> pl.Expr:
+    return ids.map_batches(lambda part: pl.Series(map(shown_id, part), dtype=pl.String), pl.String, is_elementwise=True)

@@ -19,6 +19,7 @@ GOOGLE_NEWS_THRESHOLD = 0.3
 _BLOCK_CELLS = 1 << 23
 _DENSITY_SAMPLE = 3_000
 _ROUNDING = 1e-5
+_STRETCH = 128
 
 
 def phrase_vectors(phrases: Sequence[str], vectors: WordVectors) -> Matrix:
@@ -41,14 +42,19 @@ def similar_pairs(means: Matrix, threshold: float, neighbours: int = 0) -> pl.Da
 
     With `neighbours`, a pair must also be among that many nearest to one of its rows.
     """
-    found = [np.empty((0, 2), np.int32)]
+    found, floor = [np.empty((0, 2), np.int32)], np.float32(threshold - _ROUNDING)
+    best, where = np.full((len(means), neighbours), floor), np.full((len(means), neighbours), -1, np.int32)
+    worst = np.full(len(means), floor)
     step = max(256, _BLOCK_CELLS // max(len(means), 1))
     scores = np.empty(min(step, len(means)) * len(means), np.float32)
     for start in progress.track(range(0, len(means), step), "Comparing phrases"):
-        rows, columns = means[start : start + step], means if neighbours else means[start:]
+        rows, columns = means[start : start + step], means[start:]
         block = np.matmul(rows, columns.T, out=scores[: len(rows) * len(columns)].reshape(len(rows), -1))
-        floor = np.float32(threshold - _ROUNDING)
-        found.append(_nearest(block, start, floor, neighbours) if neighbours else _above(block, start, floor))
+        if neighbours:
+            _keep_nearest(block, start, best, where, worst)
+        else:
+            found.append(_above(block, start, floor))
+    found.append(np.sort(np.column_stack([np.nonzero(where >= 0)[0].astype(np.int32), where[where >= 0]])))
     pairs = np.concatenate(found)
     table = pl.DataFrame({"first": pairs[:, 0], "second": pairs[:, 1], "weight": _exact(means, pairs)})
     table = table.filter(pl.col("weight") > threshold)
@@ -69,26 +75,32 @@ def _above(block: Matrix, start: int, floor: np.float32) -> NDArray[np.int32]:
 
 
 @numba.njit(cache=True, nogil=True)
-def _nearest(block: Matrix, start: int, floor: np.float32, most: int) -> NDArray[np.int32]:
-    """Each row's best columns, kept in order by insertion, since few scores beat the worst one kept."""
-    pairs = np.empty((len(block) * most, 2), np.int32)
-    best, where = np.empty(most, np.float32), np.empty(most, np.int32)
-    count = 0
+def _keep_nearest(block: Matrix, start: int, best: Matrix, where: NDArray[np.int32], worst: Matrix) -> None:
+    """Offer each pair of such a block to both its ends. Few scores beat the `worst` that an end has kept."""
     for i in range(block.shape[0]):
-        best[:], where[:] = floor, -1
-        worst, row = floor, block[i]
-        for j in range(len(row)):
-            if row[j] > worst and j != start + i:
-                slot = most - 1
-                while slot > 0 and best[slot - 1] < row[j]:
-                    best[slot], where[slot] = best[slot - 1], where[slot - 1]
-                    slot -= 1
-                best[slot], where[slot] = row[j], j
-                worst = best[most - 1]
-        for j in where[where >= 0]:
-            pairs[count, 0], pairs[count, 1] = min(j, start + i), max(j, start + i)
-            count += 1
-    return pairs[:count]
+        own, row, others = start + i, block[i, i + 1 :], worst[start + i + 1 :]
+        for first in range(0, len(row), _STRETCH):
+            scores, floors = row[first : first + _STRETCH], others[first : first + _STRETCH]
+            floor, hopeful = worst[own], False
+            for j in range(len(scores)):  # without branches, so that it is vectorised
+                hopeful |= (scores[j] > floor) | (scores[j] > floors[j])
+            for j in range(len(scores) if hopeful else 0):
+                other = own + 1 + first + j
+                if scores[j] > worst[own]:
+                    worst[own] = _insert(best[own], where[own], scores[j], other)
+                if scores[j] > floors[j]:
+                    floors[j] = _insert(best[other], where[other], scores[j], own)
+
+
+@numba.njit(cache=True, nogil=True)
+def _insert(best: Matrix, where: NDArray[np.int32], score: np.float32, other: int) -> np.float32:
+    """Put a score in its place, after its equals. Returns the worst that is now kept."""
+    slot = len(best) - 1
+    while slot > 0 and best[slot - 1] < score:
+        best[slot], where[slot] = best[slot - 1], where[slot - 1]
+        slot -= 1
+    best[slot], where[slot] = score, other
+    return best[-1]
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

@@ -38,6 +38,14 @@ def test_similar_pairs_are_those_of_a_plain_loop(seed, size, neighbours, thresho
     assert similarity.similar_pairs(means, threshold, neighbours).select("first", "second").rows() == expected
 
 
+def test_the_nearest_are_found_across_blocks(monkeypatch):
+    monkeypatch.setattr(similarity, "_BLOCK_CELLS", 1)
+    means = vectors.unit(np.random.default_rng(0).normal(size=(700, 20)).astype(np.float32))
+    nearest = np.argsort(-(means @ means.T))[:, 1:4]
+    expected = sorted({(min(i, j), max(i, j)) for i, row in enumerate(nearest.tolist()) for j in row})
+    assert similarity.similar_pairs(means, 0, 3).select("first", "second").rows() == expected
+
+
 def test_the_threshold_gives_the_density_across_blocks():
     means = vectors.unit(np.random.default_rng(0).normal(size=(6_500, 8)).astype(np.float32))
     pairs = similarity.similar_pairs(means, similarity.threshold_at_density(means, 0.01))
