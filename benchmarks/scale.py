@@ -18,15 +18,18 @@ def main(folder: str, files: list[str]) -> None:
             "classifier and acquire": project.extend,
             "embeddings": project.train_embeddings,
         }
+        total = 0.0
         try:
             for name, stage in stages.items():
                 with Memory() as memory:
                     seconds = timed(stage)[1]
+                total += seconds
                 print(
                     f"{name}: {seconds:.0f} s, {memory.total:.1f} GB in all, {memory.worker:.1f} GB a worker",
                     flush=True,
                 )
-            print(*project.status(), sep="\n")
+            size = sum(file.stat().st_size for file in project.folder.rglob("*") if file.is_file())
+            print(f"All: {total:.0f} s, {size / 1e9:.1f} GB on disk", *project.status(), sep="\n")
         finally:
             project.db_stop()
 

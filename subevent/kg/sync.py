@@ -106,7 +106,8 @@ class Sync(Store):
             return
         table = table.sort(PAIR)
         for end, label in zip(PAIR, ENDS[kind], strict=True):
-            table = table.with_columns(pl.col(end).replace_strict(self._found(label, table[end]), default=None))
+            ids = map(self._found(label, table[end]).get, table[end].to_list())
+            table = table.with_columns(pl.Series(end, list(ids), pl.String))
             if table[end].has_nulls():
                 for each in (*KEYS, *ENDS):
                     self._ledger.forget(each)
