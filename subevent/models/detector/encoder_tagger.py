@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import torch
@@ -68,15 +68,19 @@ class EncoderTagger:
     def predict(self, contexts: Sequence[Context]) -> list[dict[int, dict[str, float]]]:
         """For each candidate token of each sentence, an estimate of each type's probability."""
         found: list[dict[int, dict[str, float]]] = [{} for _ in contexts]
-        support, triggers = self.weights["support"].float(), set(self.triggers)
+        triggers = set(self.triggers)
         for start in range(0, len(contexts), _SENTENCES_A_BLOCK):
             places, features = _encode(self.name, contexts[start : start + _SENTENCES_A_BLOCK], triggers)
             if places:
                 features = _standardised(features, self.weights["mean"], self.weights["deviation"])
-                scores = _kernel(features, support) @ self.weights["coefficients"]
+                scores = _kernel(features, self._support) @ self.weights["coefficients"]
                 for (i, token), row in zip(places, scores.tolist(), strict=True):
                     found[start + i][token] = dict(zip(self.types, row, strict=True))
         return found
+
+    @cached_property
+    def _support(self) -> Tensor:
+        return self.weights["support"].float()
 
 
 def _standardised(features: Tensor, mean: Tensor, deviation: Tensor) -> Tensor:
