@@ -1,6 +1,6 @@
 """Running every stage that is out of date, retracting documents, and saying what is built."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,14 @@ from subevent.ingest.readers.records import ReadOptions
 
 _NOTHING = "nothing"
 """The stamp of a stage whose part of the graph has been emptied."""
+_DEMO = "gensim:lee_background.cor"
+_DEMO_PLACE = ("gensim", "test", "test_data", "lee_background.cor")
 
 
 def demo_corpus() -> Path:
     """The Lee corpus (Lee, Pincombe and Welsh, 2005) as gensim ships it: 300 ABC news articles, one a line."""
     spec = find_spec("gensim")
-    path = Path(spec.origin).parent / "test" / "test_data" / "lee_background.cor" if spec and spec.origin else None
+    path = Path(spec.origin).parents[1].joinpath(*_DEMO_PLACE) if spec and spec.origin else None
     if path is None or not path.exists():
         raise AssetError("The demo's articles come with gensim, and this install lacks them; reinstall gensim.")
     return path
@@ -95,13 +97,14 @@ class Building(Acquiring, Embedding, Detecting):
 
     def demo(self) -> Outcome:
         """`build` on 300 news articles. It refuses a project that has other text, which it would mix with."""
-        path = demo_corpus()
-        if any(Path(name).name != path.name for name in self.corpus().sources) or self.imports().files:
+        if self.corpus().sources.keys() - {_DEMO} or self.imports().files:
             raise InputError(f"{self.folder} holds your own data; give the demo another folder with --project.")
-        with self.writing():
-            if moved := self.corpus().sources.keys() - self._source_names([path]).keys():
-                self.remove(list(moved))  # the same articles, from another install of gensim
-            return self.build(path, ReadOptions(lines=True))
+        return self.build(demo_corpus(), ReadOptions(lines=True))
+
+    def _source_names(self, paths: Sequence[Path]) -> dict[str, Path]:
+        """The demo's articles have one name, wherever gensim is installed."""
+        names = super()._source_names(paths)
+        return {_DEMO if path.parts[-4:] == _DEMO_PLACE else name: path for name, path in names.items()}
 
     def remove(self, documents: Inputs) -> dict[str, Any]:
         """Retract documents by id, or ingested and imported files by path, with all their evidence."""

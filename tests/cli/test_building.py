@@ -1,6 +1,7 @@
 """What a user of the program sees: its output, its one-sentence errors and its exit statuses."""
 
 import gzip
+import json
 import os
 import socket
 import subprocess
@@ -16,13 +17,14 @@ from tests.newsroom import STORIES, contents, new_project, story_files, story_ta
 @pytest.fixture
 def subevent(tmp_path, monkeypatch, capsys):
     """The program in this process, in a folder with a project. Gives its exit status, output and errors."""
-    from subevent import progress
+    from subevent import lean, progress
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SUBEVENT_PROJECT", "my [project]")
     for name, value in {"handlers": [], "propagate": True, "level": 0}.items():
         monkeypatch.setattr(progress.log, name, value)
     monkeypatch.setattr(progress, "_shown", False)
+    monkeypatch.setattr(lean, "_own_process", False)
     new_project(tmp_path / "my [project]").ingest(story_files(tmp_path, "riot"))
 
     def call(*arguments):
@@ -110,7 +112,17 @@ def test_a_pipe_and_a_file_name_that_is_not_utf8(subevent, tmp_path):
     assert (status, output.splitlines()[1]) == (0, "3,6,5,1,0")
 
 
-def test_an_argument_that_is_not_utf_8_gets_one_sentence(subevent, cli):
+def test_the_demo_keeps_to_its_own_folder_and_names_no_install_path(subevent, database, tmp_path):
+    fails(subevent, tmp_path, ["demo"], "holds your own data")
+    project = new_project(tmp_path / "demo")
+    status, output, errors = subevent("demo", "--project", project.folder, "--format", "json")
+    assert (status, len(json.loads(output))) == (0, 20)
+    assert "subevent explain" in errors
+    assert project.corpus().documents().collect()["id"][0] == "gensim:lee_background.cor#1"
+    assert subevent("demo", "--project", project.folder, "--format", "json")[:2] == (0, output)
+
+
+def test_an_argument_that_is_not_utf_8_gets_one_sentence(subevent, database, cli):
     assert subevent("build")[0] == 0
     assert "is not utf-8 text" in cli("query", os.fsdecode(b"RETURN '\xff'"), status=1).stderr
 
