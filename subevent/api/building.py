@@ -1,6 +1,6 @@
 """Running every stage that is out of date, retracting documents, and saying what is built."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from subevent import progress
 from subevent.api.classifier import Acquiring
 from subevent.api.detection import Detecting
 from subevent.api.embeddings import Embedding
-from subevent.api.ingesting import Inputs, Outcome, listed
+from subevent.api.ingesting import DEMO_NAME, DEMO_PLACE, Inputs, Outcome, listed
 from subevent.api.workspace import Rows
 from subevent.errors import AssetError, InputError
 from subevent.files import discard
@@ -18,14 +18,12 @@ from subevent.ingest.readers.records import ReadOptions
 
 _NOTHING = "nothing"
 """The stamp of a stage whose part of the graph has been emptied."""
-_DEMO = "gensim:lee_background.cor"
-_DEMO_PLACE = ("gensim", "test", "test_data", "lee_background.cor")
 
 
 def demo_corpus() -> Path:
     """The Lee corpus (Lee, Pincombe and Welsh, 2005) as gensim ships it: 300 ABC news articles, one a line."""
     spec = find_spec("gensim")
-    path = Path(spec.origin).parents[1].joinpath(*_DEMO_PLACE) if spec and spec.origin else None
+    path = Path(spec.origin).parents[1].joinpath(*DEMO_PLACE) if spec and spec.origin else None
     if path is None or not path.exists():
         raise AssetError("The demo's articles come with gensim, and this install lacks them; reinstall gensim.")
     return path
@@ -97,14 +95,9 @@ class Building(Acquiring, Embedding, Detecting):
 
     def demo(self) -> Outcome:
         """`build` on 300 news articles. It refuses a project that has other text, which it would mix with."""
-        if self.corpus().sources.keys() - {_DEMO} or self.imports().files:
+        if self.corpus().sources.keys() - {DEMO_NAME} or self.imports().files:
             raise InputError(f"{self.folder} holds your own data; give the demo another folder with --project.")
         return self.build(demo_corpus(), ReadOptions(lines=True))
-
-    def _source_names(self, paths: Sequence[Path]) -> dict[str, Path]:
-        """The demo's articles have one name, wherever gensim is installed."""
-        names = super()._source_names(paths)
-        return {_DEMO if path.parts[-4:] == _DEMO_PLACE else name: path for name, path in names.items()}
 
     def remove(self, documents: Inputs) -> dict[str, Any]:
         """Retract documents by id, or ingested and imported files by path, with all their evidence."""

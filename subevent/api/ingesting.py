@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 Inputs = PathLike | Sequence[PathLike]
 
 HIT_COLUMNS = ("relation", "source", "target", "pattern", "sentence")
+DEMO_PLACE = ("gensim", "test", "test_data", "lee_background.cor")
+DEMO_NAME = "gensim:lee_background.cor"
+"""The demo's articles have one name, wherever gensim is installed."""
 _COUNTS = ("documents", "sentences", "subevent_pairs", "before_pairs", "causes_pairs")
 
 
@@ -175,7 +178,8 @@ class Ingesting(Workspace):
     def _source_names(self, paths: Sequence[Path]) -> dict[str, Path]:
         from subevent.ingest.sources import source_names
 
-        return source_names(self.corpus(), paths, self.folder.parent)
+        names = source_names(self.corpus(), paths, self.folder.parent)
+        return {DEMO_NAME if path.parts[-4:] == DEMO_PLACE else name: path for name, path in names.items()}
 
     def _store_pairs(self, inputs: Inputs, kind: str, encoding: str | None) -> Outcome:
         from subevent.ingest.imports import KINDS
