@@ -125,8 +125,7 @@ def _documents(files: dict[str, Path], options: ReadOptions, report: Report) -> 
             documents += [(f"{name}#{each.key}", each.text) for each in read]
         except InputError as error:
             failures.append(error)
-            shown = shown_name(path)
-            report.skip(shown, 0, str(error).removeprefix(f"{shown} ").removesuffix("."))
+            report.skip_file(shown_name(path), error)
     if failures and not documents:
         raise failures[0]
     return documents

@@ -17,7 +17,7 @@ from subevent.ingest.blocks import GIVEN_TREES, Block, content_digest, parse_tab
 from subevent.ingest.corpus import DOCUMENTS, SENTENCES, Corpus
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
-from subevent.ingest.readers.records import Document, ReadOptions, Report, Skipped
+from subevent.ingest.readers.records import Document, ReadOptions, Report
 from subevent.ingest.readers.sources import shown_name
 from subevent.ingest.sentences import sentence_id
 from subevent.ingest.tokens import Parse
@@ -91,8 +91,8 @@ def add_files(corpus: Corpus, files: dict[str, Path], options: ReadOptions, repo
                 except InputError as error:
                     only_adds &= blocks.added == added_before
                     failures.append(error)
-                    reason = str(error).removeprefix(f"{shown} ").removesuffix(".")
-                    report.skipped[first_skip:] = [Skipped(shown, 0, reason)]
+                    del report.skipped[first_skip:]
+                    report.skip_file(shown, error)
         if len(failures) == len(files):
             raise failures[0]
         for name in _renamed(sources, read):

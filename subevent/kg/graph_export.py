@@ -1,5 +1,6 @@
 """The whole graph as GraphML, or as CSV files for `neo4j-admin database import`. Rows are streamed, never all held."""
 
+from itertools import count
 from pathlib import Path
 from typing import TextIO
 from xml.sax.saxutils import quoteattr
@@ -10,12 +11,11 @@ from subevent import progress
 from subevent.cypher import statement
 from subevent.errors import InputError
 from subevent.kg.connection import Connection
-from subevent.kg.store import ENDS, KEYS
+from subevent.kg.store import ALL_KEYS, ENDS, KEYS
 from subevent.kg.whole_graph import END_COLUMNS, Property, Table, tables
 
 _ARGUMENTS, _AFTERWARDS = "import.args", "after-import.cypher"
-_NODE_KEYS = KEYS | {"Project": "id"}
-_CSV_FILES = {_ARGUMENTS, _AFTERWARDS, *(f"{name}.csv" for name in (*_NODE_KEYS, *ENDS))}
+_CSV_FILES = {_ARGUMENTS, _AFTERWARDS, *(f"{name}.csv" for name in (*ALL_KEYS, *ENDS))}
 _NOT_XML = "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
 _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 
@@ -24,6 +24,7 @@ def write_graphml(connection: Connection, path: Path) -> None:
     """GraphML has no lists, so those are JSON text. `labels` and `label` hold a node's label and an edge's type."""
     nodes, edges = tables(connection, KEYS), tables(connection, ENDS)
     ids: dict[str, dict[str, int]] = {label: {} for label in KEYS}
+    unused = count()
     with path.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
         node_keys, edge_keys = _declare(file, "node", "labels", nodes), _declare(file, "edge", "label", edges)
@@ -31,7 +32,7 @@ def write_graphml(connection: Connection, path: Path) -> None:
         for table in progress.track(nodes, "Writing nodes"):
             data = _data(table, node_keys, labels=f":{table.name}")
             for page in table.pages():
-                numbers = dict(zip(page[KEYS[table.name]], range(sum(map(len, ids.values())), 1 << 62), strict=False))
+                numbers = dict(zip(page[KEYS[table.name]], unused, strict=False))
                 ids[table.name] |= numbers
                 rows = zip(numbers.values(), page.select(data).to_series(), strict=True)
                 file.writelines(f'<node id="n{number}">{text}</node>\n' for number, text in rows)
@@ -87,7 +88,7 @@ def write_csv(connection: Connection, folder: Path) -> None:
     """
     folder.mkdir()
     arguments, afterwards = ["--multiline-fields=true"], []
-    for table in progress.track(tables(connection, [*_NODE_KEYS, *ENDS]), "Writing nodes and edges"):
+    for table in progress.track(tables(connection, [*ALL_KEYS, *ENDS]), "Writing nodes and edges"):
         _write_table(folder / f"{table.name}.csv", table)
         arguments.append(f"--{'relationships' if table.name in ENDS else 'nodes'}={table.name}.csv")
         afterwards += [
@@ -107,7 +108,7 @@ def _write_table(path: Path, table: Table) -> None:
     if table.name in ENDS:
         ends = [f":{end}_ID({label})" for end, label in zip(("START", "END"), ENDS[table.name], strict=True)]
     else:
-        ends, kinds[_NODE_KEYS[table.name]] = [], f"ID({table.name})"
+        ends, kinds[ALL_KEYS[table.name]] = [], f"ID({table.name})"
     header = [*ends, *(f"{name}:{kind}" for name, kind in kinds.items()), ":TYPE" if ends else ":LABEL"]
     with path.open("wb") as file:
         file.write(",".join(header).encode() + b"\n")

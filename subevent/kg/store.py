@@ -9,6 +9,8 @@ from subevent.cypher import statement
 from subevent.kg.connection import Connection
 
 KEYS = {"Event": "phrase", "Definition": "synset", "EventType": "name", "Sentence": "id", "Document": "id"}
+ALL_KEYS = KEYS | {"Project": "id"}
+"""With the marker node, which no table holds."""
 ENDS = {
     "CANDIDATE": ("Event", "Event"),
     "HAS_SUBEVENT": ("Event", "Event"),
@@ -52,7 +54,7 @@ class Store:
             label, target = ENDS[name]
             query = statement("export/edges", type=name, label=label, key=KEYS[label], target_key=KEYS[target])
         else:
-            query = statement("export/nodes", label=name, key=KEYS.get(name, "id"))
+            query = statement("export/nodes", label=name, key=ALL_KEYS[name])
         after = ""
         while after is not None:
             [page] = self.connection.read(query, after=after, limit=_NODES_A_PAGE, properties=properties)

@@ -68,7 +68,7 @@ def _entries(path: Path, options: ReadOptions, report: Report) -> Iterator[Entry
             except InputError as error:
                 if not source.member or isinstance(error, Oversized):
                     raise
-                report.skip(source.name, 0, str(error).removeprefix(f"{source.name} ").removesuffix("."))
+                report.skip_file(source.name, error)
 
     return report.at_least_one(shown_name(path), "text", read)
 

@@ -74,6 +74,10 @@ class Report:
     def skip(self, file: str, line: int, reason: str) -> None:
         self.skipped.append(Skipped(file, line, reason))
 
+    def skip_file(self, file: str, error: InputError) -> None:
+        """Pass over a whole file, for the reason that its error gives."""
+        self.skip(file, 0, str(error).removeprefix(f"{file} ").removesuffix("."))
+
     def at_least_one(self, file: str, kind: str, read: Callable[[], Iterator[T]]) -> Iterator[T]:
         """The records of `read`. A file without a good one is an error, in place of its many skipped records."""
         known, empty = len(self.skipped), True
