@@ -19,10 +19,11 @@ import torch
 
 from subevent import Project, assets
 from subevent.ingest.pairs import ENDS
-from subevent.models.classifier import selection, training, validation
+from subevent.models.classifier import selection, training
 from subevent.models.classifier.masking import Masked
 from subevent.models.classifier.network import Classifier, load_classifier
 from subevent.models.classifier.scoring import Scorer
+from subevent.models.common.labels import labelled
 
 BATCH = 16
 TRAINED, VOTED, PARSED = 960, 5000, 1500
@@ -78,7 +79,7 @@ def compare_acquisition(project: Project, candidates: pl.DataFrame, contexts: pl
     found = found[np.argsort(in_order["index"].to_numpy())]
 
     def looked_up(rows: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-        return found[rows["index"].to_numpy()], validation.labelled(found[rows["index"].to_numpy()], scorer.cut)
+        return found[rows["index"].to_numpy()], labelled(found[rows["index"].to_numpy()], scorer.cut)
 
     expected = selection.vote(candidates, contexts.with_row_index(), looked_up, rule)
     pairs, differing = contexts.n_unique(ENDS), set(expected.select(ENDS).rows()) ^ set(accepted.select(ENDS).rows())

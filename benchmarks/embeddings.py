@@ -25,12 +25,12 @@ from subevent.cli.embeddings import REPORT_COLUMNS
 from subevent.cli.output import Format, print_rows
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
+from subevent.models.common.training import one_thread
 from subevent.models.embeddings import folder as stored
 from subevent.models.embeddings.bilstm import INPUT_GAIN
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.encoder import Encoder, encoded_events
 from subevent.models.embeddings.model import EventModel, PhraseRepresentation
-from subevent.models.embeddings.network import one_thread
 from subevent.models.embeddings.pipeline import train
 from subevent.models.embeddings.training import epochs
 from subevent.models.embeddings.words import tokenise

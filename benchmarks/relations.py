@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from subevent.cli.output import Format, print_rows
+from subevent.device import current_device
 from subevent.experiments.relations.task import read_tasks
 from subevent.ingest.parser import load_parser
 from subevent.models.relations.document import SCOPES
@@ -19,8 +20,7 @@ from subevent.models.relations.document_scorer import DocumentScorer, Sizes
 from subevent.models.relations.example import Example
 from subevent.models.relations.pair_classifier import PairClassifier
 from subevent.models.relations.preparing import Preparer
-from subevent.models.relations.training import Trainer
-from subevent.models.transformer import best_device
+from subevent.models.relations.training import new_trainer
 from subevent.settings import Settings
 
 
@@ -33,8 +33,8 @@ def seconds(work: Callable[[], object]) -> float:
 def fine_tuning_epoch(examples: list[Example], encoder: str, sampled: int) -> float:
     total = 0.0
     for scope in SCOPES:
-        classifier = PairClassifier(encoder, scope, 0).to(best_device())
-        trainer, batches = Trainer(classifier, 2e-5), classifier.batches(examples, training=True)
+        classifier = PairClassifier(encoder, scope, 0).to(current_device())
+        trainer, batches = new_trainer(classifier, 2e-5), classifier.batches(examples, training=True)
         trainer.epoch(batches[-1:])  # warms up
         total += seconds(partial(trainer.epoch, batches[:sampled])) * len(batches) / len(batches[:sampled])
     return total
@@ -49,13 +49,13 @@ def main() -> None:
     options, settings = parser.parse_args(), Settings.load()
     task = read_tasks(options.path, options.dataset, limit=options.documents)[0]
     preparer = Preparer(settings.relations.encoder, settings.ingest.parser)
-    _ = preparer.frozen, load_parser(settings.ingest.parser)  # neither side is charged for loading
+    _ = preparer.reader, load_parser(settings.ingest.parser)  # neither side is charged for loading
 
     examples: list[Example] = []
     encoding = seconds(lambda: examples.extend(task.examples(preparer, "document")))
-    scorer = DocumentScorer(Sizes.of(examples[0]), task.exhaustive).to(best_device())
+    scorer = DocumentScorer(Sizes.of(examples[0]), task.exhaustive).to(current_device())
     scorer.calibrate(examples)
-    trainer = Trainer(scorer, settings.relations.learning_rate)
+    trainer = new_trainer(scorer, settings.relations.learning_rate)
     epoch = seconds(lambda: trainer.epoch(scorer.batches(examples, training=True)))
     peer = fine_tuning_epoch(examples, settings.relations.encoder, options.batches)
 

@@ -5,9 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from subevent.settings.graph import Share
-from subevent.settings.section import Section
-
-Precision = Literal["auto", "float32", "bfloat16", "int8"]
+from subevent.settings.section import Precision, Section
 
 SELECTING = {"model", "selection", "threshold", "votes", "scoring_precision"}
 """The settings that training does not read."""
@@ -49,8 +47,8 @@ class ClassifierSettings(Section):
     """The most tokens kept before the first trigger and after the second."""
     fit_cut: bool = True
     """Label a sentence from the probability with the best held-out F1, not by the likeliest class."""
-    training_precision: Literal["auto", "float32", "bfloat16"] = "auto"
-    scoring_precision: Precision = "auto"
+    training_precision: Precision = "auto"
+    scoring_precision: Literal[Precision, "int8"] = "auto"
 
     pattern_hits: PositiveInt = 1
     """The hits that make a pair a candidate."""

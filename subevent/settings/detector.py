@@ -3,7 +3,7 @@
 from typing import Any, ClassVar, Literal
 
 from subevent.settings.graph import Share
-from subevent.settings.section import Section
+from subevent.settings.section import Precision, Section
 
 
 class DetectorSettings(Section):
@@ -21,6 +21,7 @@ class DetectorSettings(Section):
     """The confidence at which the automatic choice accepts a candidate trigger."""
     encoder: str = "FacebookAI/roberta-base"
     """The encoder whose features are used beside the patterns; empty for patterns alone."""
+    precision: Precision = "auto"
 
     PAPER: ClassVar[dict[str, Any]] = {
         "refined": False,
@@ -28,4 +29,5 @@ class DetectorSettings(Section):
         "threshold": 0.5,
         "neighbours": (),
         "encoder": "",
+        "precision": "float32",
     }

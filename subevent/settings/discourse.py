@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from subevent.settings.section import Section
+from subevent.settings.section import Precision, Section
 
 WORD_VECTORS = "vectors"
 
@@ -21,6 +21,7 @@ class DiscourseSettings(Section):
     balance: NonNegativeFloat = 0.7
     """How far to offset the senses' frequencies: 0 favours accuracy, and 1 the rare senses."""
     seeds: PositiveInt = 3
+    precision: Precision = "auto"
 
     PAPER: ClassVar[dict[str, Any]] = {
         "encoder": WORD_VECTORS,
@@ -28,4 +29,5 @@ class DiscourseSettings(Section):
         "epochs": 20,
         "learning_rate": 5e-4,
         "balance": 0.0,
+        "precision": "float32",
     }

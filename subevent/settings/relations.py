@@ -4,7 +4,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
-from subevent.settings.section import Section
+from subevent.settings.section import Precision, Section
 
 
 class RelationSettings(Section):
@@ -21,6 +21,7 @@ class RelationSettings(Section):
     consistent: bool = True
     """Decode each document's links together, so that they have no cycle and a subevent's subevent is one too."""
     seeds: PositiveInt = 3
+    precision: Precision = "auto"
 
     PAPER: ClassVar[dict[str, Any]] = {
         "recipe": "pair",
@@ -30,4 +31,5 @@ class RelationSettings(Section):
         "final_epochs": 0,
         "learning_rate": 2e-5,
         "consistent": False,
+        "precision": "float32",
     }

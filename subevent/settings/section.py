@@ -1,8 +1,11 @@
 """The base of each table in `subevent.toml`."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
+
+Precision = Literal["auto", "float32", "bfloat16"]
+"""The arithmetic of a text encoder. `auto` is bfloat16 where the hardware has it."""
 
 
 class Section(BaseModel):

@@ -4,8 +4,9 @@ from subevent import Project
 from subevent.errors import InputError
 from subevent.ingest.parser import load_parser
 from subevent.ingest.spacy_parser import SpacyParser
+from subevent.models.common.encoder import TextEncoder
+from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.detector import folder
-from subevent.models.transformer import SMALL_ENCODER, load_transformer
 from tests.detection_corpus import ATTACK, DIE, MOVE, TABARI, corpus, sentence, write_minion
 
 PATTERNS_ONLY = {"encoder": "", "neighbours": []}
@@ -106,8 +107,7 @@ def test_an_events_evidence_overrules_the_type_of_its_phrase_and_is_parsed_once(
 
 
 def test_an_encoders_folder_is_found_from_any_directory_and_followed_when_it_moves(tmp_path, files, monkeypatch):
-    for part in load_transformer(SMALL_ENCODER):
-        part.save_pretrained(tmp_path / "old" / "mine")
+    TextEncoder(SMALL_ENCODER).save(tmp_path / "old" / "mine")
     settings = {"encoder": "mine", "neighbours": []}
     monkeypatch.chdir(tmp_path / "old")
     Project(tmp_path / "project", detector=settings).train_detector(*files[:2])

@@ -9,7 +9,7 @@ import pytest
 from subevent import Project
 from subevent.errors import InputError, ProjectError
 from subevent.files import read_json, write_json
-from subevent.models.transformer import SMALL_ENCODER
+from subevent.models.common.hub import SMALL_ENCODER
 from tests.relation_corpora import STORIES, tlink, write_encoder, write_hieve, write_red
 
 QUICK = {"encoder": SMALL_ENCODER, "epochs": 3, "final_epochs": 1, "seeds": 1}

@@ -1,6 +1,5 @@
 """Table 1 (section 7.1): the subevent pairs within an annotated corpus's sentences, found with no gold training."""
 
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,8 @@ from subevent.ingest.pairs import ENDS
 from subevent.ingest.parser import load_parser
 from subevent.ingest.patterns import Patterns
 from subevent.ingest.tokens import Parse
-from subevent.models.relations.document import BACKWARD, FORWARD, OTHER
+from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
+from subevent.models.common.mentions import head_token
 
 _GOLD: dict[str, Any] = {"document": pl.Int64, "text": pl.String, "spans": pl.List(pl.Int32), "label": pl.Int64}
 
@@ -47,7 +47,7 @@ def parsed(gold: pl.DataFrame, parser: str) -> dict[str, Parse]:
 def phrases(gold: pl.DataFrame, parses: Mapping[str, Parse], nouns: frozenset[str]) -> pl.DataFrame:
     """The earlier mention's phrase as `source`, and the later one's as `target`."""
     rows = [
-        [str(mention_phrase(parses[text], max(bisect_right(parses[text].starts, i) - 1, 0), nouns)) for i in spans[::2]]
+        [str(mention_phrase(parses[text], head_token(parses[text], *span), nouns)) for span in (spans[:2], spans[2:])]
         for text, spans in gold.select("text", "spans").rows()
     ]
     return pl.DataFrame(rows, ENDS, orient="row")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from subevent.errors import InputError
 from subevent.experiments.corpus_files import find, known, reading
+from subevent.models.common.types import Span
 from subevent.models.discourse.paragraphs import SENSES, DiscourseDocument, Relation
-from subevent.models.relations.document import Span
 
 
 class Columns(NamedTuple):

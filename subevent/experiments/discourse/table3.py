@@ -13,17 +13,18 @@ from subevent.errors import InputError
 from subevent.experiments import metrics
 from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
+from subevent.models.common.hub import encoder_stamp
+from subevent.models.common.storage import cached_arrays
+from subevent.models.common.types import Indices
 from subevent.models.discourse import inputs, training
 from subevent.models.discourse.network import BASE, REGULARISER, ParagraphModel
 from subevent.models.discourse.paragraphs import SENSES, DiscourseDocument, Paragraph, paragraphs
-from subevent.models.relations.example import Indices
 from subevent.models.relations.knowledge import Source
-from subevent.models.relations.preparing import cached_arrays, source_stamp
 from subevent.settings.discourse import DiscourseSettings
 
 PARTS = ("train", "dev", "test")
-_METHOD = 1
-"""Raised when the same corpus and settings would give other results."""
+_RESULTS_VERSION = 1
+"""Increase this when a code change alters the results."""
 
 # The paper's F1, as the macro average and then by sense, and its accuracy.
 _PUBLISHED = {BASE: ((49.0, 41.3, 47.8, 66.2, 40.6), 56.4), REGULARISER: ((51.0, 39.1, 47.6, 69.6, 47.9), 59.1)}
@@ -91,7 +92,7 @@ class Experiment:
             return Run(*(training.predict(model, parts()[part]) for part in Run._fields))
 
         knowledge = (
-            (self.knowledge.fingerprint, source_stamp(self.parser)) if self.knowledge and system != BASE else None
+            (self.knowledge.fingerprint, encoder_stamp(self.parser)) if self.knowledge and system != BASE else None
         )
         chosen = self.settings.model_dump(exclude={"seeds"} if system == REGULARISER else {"seeds", "regulariser"})
         key = self.corpus.parts, chosen, self.reader_stamp, system, knowledge
@@ -108,12 +109,12 @@ class Experiment:
 
     def _document_inputs(self, document: list[Paragraph], system: str) -> list[inputs.Input]:
         texts = [paragraph.text for paragraph in document]
-        file = self._file("words", self.reader_stamp, texts)
+        file = self._file("words", self.reader_stamp, self.settings.precision, texts)
         words = cached_arrays(file, inputs.Words, lambda: inputs.read_words(document, self._reader))
         plain = list(map(inputs.plain_input, document, np.split(words.vectors, words.counts.cumsum()[:-1])))
         if system == BASE or self.knowledge is None:
             return plain
-        file = self._file("events", source_stamp(self.parser), texts)
+        file = self._file("events", encoder_stamp(self.parser), texts)
         events = cached_arrays(file, inputs.Events, lambda: inputs.find_events(document, self.parser))
         own = [events.paragraphs == number for number in range(len(plain))]
         return [
@@ -122,7 +123,7 @@ class Experiment:
         ]
 
     def _file(self, kind: str, *key: object) -> Path:
-        return self.folder / kind / f"{fingerprint(_METHOD, *key)}.npz"
+        return self.folder / kind / f"{fingerprint(_RESULTS_VERSION, *key)}.npz"
 
 
 def table(corpus: Corpus, systems: Mapping[str, Sequence[Run]], seed: int) -> list[dict[str, Any]]:

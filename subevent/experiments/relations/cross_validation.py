@@ -14,11 +14,13 @@ from subevent.experiments.relations import published
 from subevent.experiments.relations.task import FOLDS, Split, Task
 from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
+from subevent.models.common.storage import cached_arrays
+from subevent.models.common.types import Floats, Indices
 from subevent.models.relations import model
 from subevent.models.relations.document import SCOPES
-from subevent.models.relations.example import Example, Floats, Indices
+from subevent.models.relations.example import Example
 from subevent.models.relations.knowledge import BASE, Source
-from subevent.models.relations.preparing import METHOD, Preparer, cached_arrays
+from subevent.models.relations.preparing import FEATURES_VERSION, Preparer
 from subevent.settings.relations import RelationSettings
 
 Predictions = list[Indices]
@@ -41,12 +43,18 @@ class Experiment:
 
     def fingerprint(self, system: str, seed: int) -> str:
         knowledge = self.knowledge.fingerprint if self.knowledge and system != BASE else None
-        method = METHOD, model.FORMAT, self.preparer.stamps, self.settings.model_dump(exclude={"seeds"})
+        method = (
+            FEATURES_VERSION,
+            model.FORMAT.version,
+            self.preparer.stamps,
+            self.settings.model_dump(exclude={"seeds"}),
+        )
         return fingerprint(method, self.task.fingerprint(), system, knowledge, seed)
 
     def examples(self, system: str) -> list[Example]:
         plain = self.task.examples(self.preparer, self.settings.recipe)
-        return [self.preparer.informed(example, system, self.knowledge) for example in plain]
+        encoder = self.knowledge.encoder if self.knowledge else None
+        return [self.preparer.with_knowledge(example, system, encoder) for example in plain]
 
     def fit(self, examples: Sequence[Example], split: Split, system: str, seed: int) -> model.RelationModel:
         training, validation = ([examples[i] for i in part] for part in (split.training, split.validation))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from subevent.errors import InputError
 from subevent.experiments.relations.readers import esc, hieve, red, timeml
-from subevent.models.relations.document import BACKWARD, FORWARD, OTHER, Document, Instance
+from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
+from subevent.models.relations.document import Document, Instance
 
 _LABELS = {
     "subevent": {"CONTAINS-SUBEVENT", hieve.SUBEVENT},

@@ -14,7 +14,8 @@ from subevent.experiments.relations.task import Task
 from subevent.files import replacing
 from subevent.ingest.readers.tables import read_table
 from subevent.kg.pair_export import write_pairs
-from subevent.models.relations.document import CLASSES, Document, Instance
+from subevent.models.common.labels import CLASSES
+from subevent.models.relations.document import Document, Instance
 from subevent.models.relations.knowledge import Source, link_features
 from subevent.models.relations.preparing import Preparer
 

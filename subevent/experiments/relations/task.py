@@ -11,7 +11,8 @@ from subevent.errors import InputError
 from subevent.experiments.relations import published
 from subevent.experiments.relations.datasets import dataset, instances, read_dataset
 from subevent.files import fingerprint
-from subevent.models.relations.document import OTHER, RELATIONS, SCOPES, Document, Instance
+from subevent.models.common.labels import OTHER
+from subevent.models.relations.document import RELATIONS, SCOPES, Document, Instance
 from subevent.models.relations.example import Example
 from subevent.models.relations.preparing import Preparer
 

@@ -14,8 +14,6 @@ from subevent.files import write_json
 from subevent.models.classifier.folder import CALIBRATION
 from subevent.models.classifier.selection import FEATURES
 
-_NOT_NEGATIVE = ("probability", "votes")  # see `selection.Rule`
-
 
 def fit(labels: pl.DataFrame) -> dict[str, float]:
     """A logistic regression with a unit Gaussian prior. Each row is a pair's tally with its `label`; Y is right."""
@@ -24,7 +22,7 @@ def fit(labels: pl.DataFrame) -> dict[str, float]:
     def loss(weights: np.ndarray) -> float:
         return float(np.logaddexp(0, -signs * (values @ weights)).sum() + weights @ weights / 2)
 
-    bounds = [(0 if name in _NOT_NEGATIVE else None, None) for name in FEATURES]
+    bounds = [(0 if name == "votes" else None, None) for name in FEATURES]  # see `selection.Rule`
     weights = minimize(loss, np.zeros(len(FEATURES)), bounds=bounds).x
     return dict(zip(FEATURES, weights.round(2).tolist(), strict=True))
 

@@ -3,13 +3,20 @@
 from pathlib import Path
 from typing import Any
 
-from subevent.errors import InputError, refuse_newer
-from subevent.files import read_json, write_json
+from safetensors import safe_open
 
-FORMAT = 1
-DETAILS, HEAD = "classifier.json", "head.safetensors"
+from subevent.models.common.storage import ModelFormat
+
+DETAILS = "classifier.json"
+FORMAT = ModelFormat(
+    "classifier",
+    DETAILS,
+    "head.safetensors",
+    "train one with `subevent train classifier`, or name a project that has one",
+)
 CALIBRATION = Path(__file__).with_name("calibration.json")
 """The shipped weights that turn a pair's votes into a confidence."""
+_TOKENIZER = ("tokenizer.json", "tokenizer_config.json")
 _REQUIRED = {"fingerprint", "max_tokens", "margin", "cut", "report", "counts"}
 
 
@@ -19,22 +26,10 @@ def classifier_folder(path: Path) -> Path:
     return inside if (inside / DETAILS).exists() else path
 
 
-def write_details(folder: Path, **details: Any) -> None:
-    write_json(folder / DETAILS, {"format": FORMAT, **details})
-
-
 def read_details(folder: Path) -> dict[str, Any]:
-    if not (folder / DETAILS).is_file():
-        raise InputError(f"{folder} holds no classifier; name a project in which one was trained, or its folder.")
-    try:
-        details: dict[str, Any] = read_json(folder / DETAILS)
-        refuse_newer(f"The classifier in {folder}", details["format"], FORMAT)
-    except (ValueError, KeyError, TypeError) as error:
-        raise damaged(folder) from error
-    if not (details.keys() >= _REQUIRED and (folder / HEAD).is_file()):
-        raise damaged(folder)
-    return details
-
-
-def damaged(folder: Path) -> InputError:
-    return InputError(f"The classifier in {folder} is damaged; delete that folder and train it again.")
+    with FORMAT.reading(folder) as details:
+        if not (details.keys() >= _REQUIRED and all((folder / name).is_file() for name in _TOKENIZER)):
+            raise FORMAT.damaged(folder)
+        for name in (FORMAT.weights, "model.safetensors"):
+            safe_open(folder / name, "numpy")  # checks the file's length against its header
+        return details

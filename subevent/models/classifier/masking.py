@@ -33,7 +33,7 @@ class Masker:
     def __init__(self, tokenizer: Any, max_tokens: int, margin: int) -> None:
         self.tokenizer, self.max_tokens, self.margin = tokenizer, max_tokens, margin
         self._special = tokenizer.cls_token_id, tokenizer.mask_token_id, tokenizer.sep_token_id
-        if None in self._special:
+        if tokenizer.mask_token_id is None:
             raise AssetError(
                 f"The encoder {tokenizer.name_or_path!r} has no mask token; choose one of the BERT family."
             )
@@ -44,7 +44,7 @@ class Masker:
         for text, offsets in zip(texts, spans, strict=True):
             (start, end), (next_start, next_end) = sorted((tuple(offsets[:2]), tuple(offsets[2:])))
             pieces += [text[:start].rstrip(), text[end:next_start].rstrip(), text[next_end:]]
-        options = {"add_special_tokens": False, "split_special_tokens": True, "return_attention_mask": False}
+        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         ids = self.tokenizer(pieces, **options)["input_ids"] if pieces else []
         opening, mask, closing = self._special
         masked = []

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-import torch
 from numpy.typing import NDArray
 
+from subevent.device import current_device
 from subevent.ingest.blocks import write_table
 from subevent.ingest.shards import Shards
 from subevent.models.classifier.folder import read_details
-from subevent.models.classifier.network import CLASSES, Classifier, load_classifier
-from subevent.models.classifier.validation import labelled
-from subevent.models.transformer import best_device
+from subevent.models.classifier.network import Classifier, load_classifier
+from subevent.models.common.labels import CLASSES, labelled
+from subevent.models.common.training import one_thread
 
 _SENTENCES_A_TASK = 500
 
@@ -39,21 +39,20 @@ class Scorer:
         The tasks depend on the rows alone and each runs on one thread, so the workers cannot change a score.
         """
         tasks = list(sentences.select("text", "spans").iter_slices(_SENTENCES_A_TASK))
-        runner = Shards() if best_device().type == "cuda" and not shards.ray else shards
-        found = np.concatenate([np.zeros((0, CLASSES), np.float32), *runner.map(self._task, tasks, "Classifying")])
+        runner = shards if shards.ray or current_device() == "cpu" else Shards()  # workers have no GPU
+        with one_thread():  # here as well as in each task, since only here can the caller's threads be restored
+            parts = runner.map(self._task, tasks, "Classifying")
+        found = np.concatenate([np.zeros((0, len(CLASSES)), np.float32), *parts])
         return found, labelled(found, self.cut)
 
     def _task(self, sentences: pl.DataFrame) -> NDArray[np.float32]:
-        threads = torch.get_num_threads()
-        torch.set_num_threads(1)
-        try:
-            return _loaded(self).probabilities(sentences["text"].to_list(), sentences["spans"].to_list())
-        finally:
-            torch.set_num_threads(threads)
+        with one_thread():
+            classifier = _loaded(self, current_device())
+            return classifier.probabilities(sentences["text"].to_list(), sentences["spans"].to_list())
 
 
 @lru_cache(maxsize=1)
-def _loaded(scorer: Scorer) -> Classifier:
+def _loaded(scorer: Scorer, device: str) -> Classifier:
     return load_classifier(scorer.folder).for_scoring(scorer.precision)
 
 
@@ -65,7 +64,7 @@ class RememberingScorer:
 
     def __init__(self, scorer: Scorer, shards: Shards, file: Path, recall: bool) -> None:
         self._scorer, self._shards, self._file = scorer, shards, file
-        self._used = [pl.DataFrame(schema={"key": pl.UInt64, "found": pl.Array(pl.Float32, CLASSES)})]
+        self._used = [pl.DataFrame(schema={"key": pl.UInt64, "found": pl.Array(pl.Float32, len(CLASSES))})]
         self._known = pl.read_parquet(file, glob=False) if recall and file.exists() else self._used[0]
 
     def score(self, sentences: pl.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
@@ -73,10 +72,10 @@ class RememberingScorer:
         model = pl.lit(f"{self._scorer.fingerprint} {self._scorer.precision}")
         keyed = sentences.select("text", "spans", key=pl.struct("text", "spans", model=model).hash())
         keyed = keyed.join(self._known, on="key", how="left", maintain_order="left")
-        new, found = keyed["found"].is_null(), np.empty((len(keyed), CLASSES), np.float32)
+        new, found = keyed["found"].is_null(), np.empty((len(keyed), len(CLASSES)), np.float32)
         found[~new.to_numpy()] = keyed["found"].drop_nulls().to_numpy()
         found[new.to_numpy()] = self._scorer.score(keyed.filter(new), self._shards)[0]
-        self._used.append(keyed.select("key", found=pl.Series(found, dtype=pl.Array(pl.Float32, CLASSES))))
+        self._used.append(keyed.select("key", found=pl.Series(found, dtype=pl.Array(pl.Float32, len(CLASSES)))))
         return found, labelled(found, self._scorer.cut)
 
     def save(self) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from subevent.files import read_json
 from subevent.ingest.pairs import ENDS, MOST_EVIDENCE
 from subevent.models.classifier.folder import CALIBRATION
-from subevent.models.relations.document import BACKWARD, FORWARD
+from subevent.models.common.labels import BACKWARD, FORWARD
 from subevent.settings.classifier import ClassifierSettings
 
 Score = Callable[[pl.DataFrame], tuple[NDArray[np.float32], NDArray[np.int64]]]
@@ -20,10 +20,9 @@ FEATURES = {
     "bias": pl.lit(1.0),
     "prior": (_PRIOR / (1 - _PRIOR)).log(),
     "pattern": pl.col("pattern").cast(pl.Float64),
-    "probability": pl.col("total") / pl.col("contexts"),
     "votes": pl.col("votes").log1p(),
 }
-"""Of a pair's tally. `prior` is the scorer's confidence, and `total` the sum of the contexts' probabilities."""
+"""The features of a pair's tally. `prior` is the pair scorer's confidence."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def chosen_rule(settings: ClassifierSettings) -> Rule:
 
 def hopeful(candidates: pl.DataFrame, rule: Rule, most_contexts: int) -> pl.DataFrame:
     """Those that could be accepted if they had the most contexts, all in favour. The others need no search."""
-    best = {name: pl.lit(most_contexts) for name in ("contexts", "votes", "total")}
+    best = {name: pl.lit(most_contexts) for name in ("contexts", "votes")}
     return candidates.with_columns(**best).filter(rule.accepts).drop(*best)
 
 
@@ -57,7 +56,7 @@ def vote(candidates: pl.DataFrame, contexts: pl.DataFrame, score: Score, rule: R
     """
     waiting = contexts.with_columns(turn=pl.int_range(pl.len()).over(ENDS))
     tally = candidates.drop("evidence", strict=False).join(waiting.group_by(ENDS).len("contexts"), on=ENDS)
-    tally = tally.with_columns(votes=pl.col("contexts").cast(pl.Int64), total=pl.col("contexts").cast(pl.Float64))
+    tally = tally.with_columns(votes=pl.col("contexts").cast(pl.Int64))
     cast, reach = [], 1
     while True:  # a context counts as wholly in favour until it is scored
         tally = tally.filter(rule.accepts)
@@ -65,11 +64,11 @@ def vote(candidates: pl.DataFrame, contexts: pl.DataFrame, score: Score, rule: R
         cast.append(_votes(waiting.filter(pl.col("turn") < reach), score))
         if waiting.is_empty():
             break
-        losses = cast[-1].group_by(ENDS).agg(against=(~pl.col("vote")).sum(), lost=(1 - pl.col("probability")).sum())
+        losses = cast[-1].group_by(ENDS).agg(against=(~pl.col("vote")).sum())
         tally = tally.join(losses, on=ENDS, how="left").with_columns(
-            votes=pl.col("votes") - pl.col("against").fill_null(0), total=pl.col("total") - pl.col("lost").fill_null(0)
+            votes=pl.col("votes") - pl.col("against").fill_null(0)
         )
-        tally, waiting, reach = tally.drop("against", "lost"), waiting.filter(pl.col("turn") >= reach), 2 * reach
+        tally, waiting, reach = tally.drop("against"), waiting.filter(pl.col("turn") >= reach), 2 * reach
     in_favour = pl.concat(cast).filter("vote").sort(-pl.col("probability"), "sentence").group_by(ENDS)
     evidence = in_favour.agg(
         pl.col("sentence").head(MOST_EVIDENCE).alias("evidence"), pl.col("spans").head(MOST_EVIDENCE)

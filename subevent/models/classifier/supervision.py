@@ -9,7 +9,7 @@ from subevent.ingest.contexts import Finder, Reading
 from subevent.ingest.pairs import ENDS
 from subevent.models.classifier.priors import both_ways
 from subevent.models.classifier.survey import Survey, without
-from subevent.models.relations.document import BACKWARD, FORWARD, OTHER
+from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
 from subevent.settings.classifier import ClassifierSettings
 
 _COLUMNS = [*ENDS, "sentence", "wording", "spans", "stated"]

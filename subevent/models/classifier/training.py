@@ -9,10 +9,11 @@ import polars as pl
 import torch
 
 from subevent import progress
+from subevent.device import current_device
 from subevent.models.classifier.checkpoint import Checkpoint
 from subevent.models.classifier.network import Classifier
-from subevent.models.classifier.precision import resolved
-from subevent.models.transformer import best_device
+from subevent.models.common.precision import mixed_precision
+from subevent.models.common.training import seeded
 from subevent.settings.classifier import ClassifierSettings
 
 SECONDS_BETWEEN_CHECKPOINTS = 30.0
@@ -37,11 +38,11 @@ def plan(lengths: Sequence[int], settings: ClassifierSettings, seed: int) -> lis
 
 
 def untrained(encoder: str, settings: ClassifierSettings, seed: int) -> Classifier:
-    torch.manual_seed(seed)
-    classifier = Classifier(encoder, settings.max_tokens, settings.margin, settings.dropout)
+    with seeded(seed):
+        classifier = Classifier(encoder, settings.max_tokens, settings.margin, settings.dropout)
     if settings.frozen_layers:
         _freeze(classifier.encoder, settings.frozen_layers)
-    return classifier.to(best_device())
+    return classifier.to(current_device())
 
 
 def _freeze(encoder: Any, layers: int) -> None:
@@ -68,18 +69,17 @@ def train(
     done = checkpoint.restore(optimiser) if checkpoint else 0
     if done:
         progress.log.info("Resuming the classifier's training at step %s of %s.", f"{done:,}", f"{len(batches):,}")
-    mixed = resolved(settings.training_precision, device, training=True) == "bfloat16"
     classifier.train()
     classifier.encoder.train(settings.encoder_dropout)
     if device.type == "cpu":  # the fused kernel's backward pass is the slower one for short inputs
         classifier.encoder.set_attn_implementation("eager")
     saved = time.monotonic()
     for step in progress.track(range(done, len(batches)), "Training the classifier"):
-        torch.manual_seed(seed + step)  # so that dropout is the same after a resumption
         share = (step + 0.5) / len(batches)
         rate = min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP)) if settings.decay else 1
         optimiser.param_groups[0]["lr"] = settings.learning_rate * rate
-        with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+        # Each step has a seed, so that dropout is the same after a resumption.
+        with seeded(seed + step), mixed_precision(settings.training_precision, device):
             logits = classifier([masked[i] for i in batches[step]])
         torch.nn.functional.cross_entropy(logits.float(), labels[batches[step]]).backward()
         torch.nn.utils.clip_grad_norm_(trained, 1.0, foreach=True)

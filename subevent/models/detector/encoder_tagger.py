@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from itertools import accumulate
 
 import torch
 from torch import Tensor
 
 from subevent import progress
-from subevent.models.classifier.precision import resolved
+from subevent.device import current_device
+from subevent.models.common.encoder import TextEncoder, length_batches
+from subevent.models.common.hub import encoder_stamp, pinned_name
+from subevent.models.common.types import Floats
 from subevent.models.detector.context import Context, Example
 from subevent.models.detector.neighbours import candidate_tokens
-from subevent.models.transformer import best_device, length_batches, load_transformer
 
 Place = tuple[int, int]
 """A sentence and a token."""
 
 _TOKENS_A_BATCH = 1024
 _SENTENCES_A_BLOCK = 1024
-_LONGEST = 512
 _SHARPNESS = 2.0
 _RIDGE = 0.35
 _MOST_TRIGGERS = 4500
@@ -29,19 +30,22 @@ _NEGATIVES = 3000
 @dataclass
 class EncoderTagger:
     name: str
+    """The encoder: a folder, or a hub name with its revision."""
     types: list[str]
     triggers: list[str]
     """The training triggers' anchors, which are candidates whatever their part of speech."""
-    weights: dict[str, Tensor]
+    precision: str
+    weights: dict[str, Floats]
     """The features' `mean` and `deviation`, the `support` tokens' features, and their `coefficients`."""
 
     @classmethod
-    def train(cls, examples: Sequence[Example], name: str) -> "EncoderTagger":
+    def train(cls, examples: Sequence[Example], name: str, precision: str) -> "EncoderTagger":
         """From the triggers and the other candidates that are most like them, since the rest tell nothing new."""
         gold = {(i, event.first): event.type for i, example in enumerate(examples) for event in example.events}
         types = sorted(set(gold.values()))
         triggers = {examples[i].context.anchors[token] for i, token in gold}
-        places, features = _encode(name, [example.context for example in examples], triggers)
+        name = pinned_name(name)
+        places, features = _encode(name, precision, [example.context for example in examples], triggers)
         labels = torch.tensor([types.index(gold[place]) + 1 if place in gold else 0 for place in places])
         mean, deviation = features.mean(0), features.std(0, correction=0).clamp(min=1e-4)
         features = _standardised(features, mean, deviation)
@@ -63,24 +67,26 @@ class EncoderTagger:
         targets = torch.eye(len(types) + 1)[labels[chosen], 1:]
         coefficients = torch.cholesky_solve(targets, torch.linalg.cholesky(kernel)).contiguous()
         weights = {"mean": mean, "deviation": deviation, "support": support, "coefficients": coefficients}
-        return cls(name, types, sorted(triggers), weights)
+        return cls(name, types, sorted(triggers), precision, {key: value.numpy() for key, value in weights.items()})
 
     def predict(self, contexts: Sequence[Context]) -> list[dict[int, dict[str, float]]]:
         """For each candidate token of each sentence, an estimate of each type's probability."""
         found: list[dict[int, dict[str, float]]] = [{} for _ in contexts]
         triggers = set(self.triggers)
         for start in range(0, len(contexts), _SENTENCES_A_BLOCK):
-            places, features = _encode(self.name, contexts[start : start + _SENTENCES_A_BLOCK], triggers)
+            places, features = _encode(
+                self.name, self.precision, contexts[start : start + _SENTENCES_A_BLOCK], triggers
+            )
             if places:
-                features = _standardised(features, self.weights["mean"], self.weights["deviation"])
-                scores = _kernel(features, self._support) @ self.weights["coefficients"]
+                features = _standardised(features, self._tensors["mean"], self._tensors["deviation"])
+                scores = _kernel(features, self._tensors["support"]) @ self._tensors["coefficients"]
                 for (i, token), row in zip(places, scores.tolist(), strict=True):
                     found[start + i][token] = dict(zip(self.types, row, strict=True))
         return found
 
     @cached_property
-    def _support(self) -> Tensor:
-        return self.weights["support"].float()
+    def _tensors(self) -> dict[str, Tensor]:
+        return {name: torch.tensor(values).float() for name, values in self.weights.items()}
 
 
 def _standardised(features: Tensor, mean: Tensor, deviation: Tensor) -> Tensor:
@@ -92,15 +98,12 @@ def _kernel(rows: Tensor, others: Tensor) -> Tensor:
 
 
 @lru_cache(maxsize=1)
-def _encoder(name: str) -> tuple[Any, Any]:
-    tokenizer, model = load_transformer(name)
-    device = best_device()
-    halved = resolved("auto", device, training=True) == "bfloat16"
-    return tokenizer, model.to(device, torch.bfloat16 if halved else torch.float32)
+def _encoder(name: str, precision: str, _stamp: str, _device: str) -> TextEncoder:
+    return TextEncoder(name).for_inference(precision)
 
 
 @torch.no_grad()
-def _encode(name: str, contexts: Sequence[Context], triggers: set[str]) -> tuple[list[Place], Tensor]:
+def _encode(name: str, precision: str, contexts: Sequence[Context], triggers: set[str]) -> tuple[list[Place], Tensor]:
     """Each candidate's first piece, in the last layer and that two thirds up.
 
     A token past the encoder's longest input is left out, and so to the patterns.
@@ -108,23 +111,23 @@ def _encode(name: str, contexts: Sequence[Context], triggers: set[str]) -> tuple
     wanted = [(i, tokens) for i, context in enumerate(contexts) if (tokens := candidate_tokens(context, triggers))]
     if not wanted:
         return [], torch.empty(0)
-    tokenizer, model = _encoder(name)
-    # A space before every word, since that is how corpora come and byte-pair encoders tell the difference.
-    texts = [[f" {word}" for word in contexts[i].parse.words] for i, _ in wanted]
-    longest = min(_LONGEST, tokenizer.model_max_length)
-    encoded = tokenizer(["".join(words) for words in texts], truncation=True, max_length=longest)
+    encoder = _encoder(name, precision, encoder_stamp(name), current_device())
+    inputs, firsts = [], []
+    for i, tokens in wanted:
+        words = contexts[i].parse.words
+        starts = list(accumulate((len(word) + 1 for word in words), initial=0))
+        # Words are joined by spaces, since that is how annotated corpora come.
+        ids, ranges = encoder.pieces(" ".join(words), [(starts[token], starts[token + 1] - 1) for token in tokens])
+        inputs.append(encoder.wrap(ids[: encoder.max_pieces]))
+        firsts.append({token: at + 1 for token, (at, _) in zip(tokens, ranges, strict=True) if at < encoder.max_pieces})
     places: list[Place] = []
     rows = []
     with progress.task("Encoding", len(wanted)) as advance:
-        for batch in length_batches([len(ids) for ids in encoded["input_ids"]], _TOKENS_A_BATCH):
-            padded = tokenizer.pad({"input_ids": [encoded["input_ids"][k] for k in batch]}, return_tensors="pt")
-            layers = model(**padded.to(model.device), output_hidden_states=True).hidden_states
+        for batch in length_batches(list(map(len, inputs)), _TOKENS_A_BATCH):
+            layers = encoder.run([inputs[k] for k in batch], output_hidden_states=True).hidden_states
             states = torch.cat([layers[-1], layers[2 * (len(layers) - 1) // 3]], dim=-1)
             for row, k in enumerate(batch):
-                i, tokens = wanted[k]
-                pieces = {token: encoded.char_to_token(k, sum(map(len, texts[k][:token])) + 1) for token in tokens}
-                kept = {token: piece for token, piece in pieces.items() if piece is not None}
-                places += [(i, token) for token in kept]
-                rows.append(states[row, list(kept.values())].float().cpu())
+                places += [(wanted[k][0], token) for token in firsts[k]]
+                rows.append(states[row, list(firsts[k].values())].float().cpu())
             advance(len(batch))
     return places, torch.cat(rows)

@@ -4,10 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from safetensors import SafetensorError
-
-from subevent.errors import ProjectError, refuse_newer
-from subevent.files import read_json, write_json
+from subevent.models.common.storage import DamagedModel, ModelFormat
 from subevent.models.detector.baseline import Baseline
 from subevent.models.detector.cameo import CameoCoder
 from subevent.models.detector.context import Mention
@@ -20,17 +17,16 @@ from subevent.settings.detector import DetectorSettings
 if TYPE_CHECKING:
     from subevent.models.detector.encoder_tagger import EncoderTagger
 
-FORMAT = 1
 MANIFEST = "detector.json"
-_WEIGHTS = "encoder.safetensors"
+FORMAT = ModelFormat("detector", MANIFEST, "encoder.safetensors", "run `subevent train detector` again")
+Damaged = DamagedModel
 
 
 def write(folder: Path, detector: Detector | CameoCoder) -> None:
-    stored: dict[str, Any] = {"format": FORMAT}
     if isinstance(detector, CameoCoder):
-        write_json(folder / MANIFEST, stored | {"dictionary": vars(detector.dictionary)})
+        FORMAT.save(folder, {"dictionary": vars(detector.dictionary)})
         return
-    stored |= {
+    stored: dict[str, Any] = {
         "settings": detector.settings.model_dump(),
         "patterns": list(map(vars, detector.baseline.patterns)),
         "maxent": asdict(detector.baseline.model),
@@ -39,18 +35,12 @@ def write(folder: Path, detector: Detector | CameoCoder) -> None:
     }
     if encoder := detector.encoder:
         stored["encoder"] = {"name": encoder.name, "types": encoder.types, "triggers": encoder.triggers}
-    write_json(folder / MANIFEST, stored)
-    if encoder:
-        from safetensors.torch import save
-
-        (folder / _WEIGHTS).write_bytes(save(encoder.weights))
+    FORMAT.save(folder, stored, encoder.weights if encoder else None)
 
 
 def read(folder: Path, with_encoder: bool = True) -> Detector | CameoCoder:
     """Without its encoder, a detector loads no torch."""
-    try:
-        stored = read_json(folder / MANIFEST)
-        refuse_newer(f"The detector in {folder}", stored["format"], FORMAT)
+    with FORMAT.reading(folder) as stored:
         if "dictionary" in stored:
             return CameoCoder(_dictionary(**stored["dictionary"]))
         settings = DetectorSettings(**stored["settings"])
@@ -59,14 +49,8 @@ def read(folder: Path, with_encoder: bool = True) -> Detector | CameoCoder:
             Baseline(_patterns(stored["patterns"]), Maxent(**stored["maxent"]), settings.refined),
             _patterns(stored["imported"]),
             frozenset(stored["blocked"]),
-            _encoder(folder, stored["encoder"]) if with_encoder and "encoder" in stored else None,
+            _encoder(folder, stored["encoder"], settings.precision) if with_encoder and "encoder" in stored else None,
         )
-    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-        raise Damaged(f"The detector in {folder} is damaged; run `subevent train detector` again.") from error
-
-
-class Damaged(ProjectError):
-    """Training again mends it, unlike a detector from a newer version, which must not be replaced."""
 
 
 def _dictionary(prefixes: bool, entries: list[Any], synonyms: dict[str, list[str]]) -> Dictionary:
@@ -81,9 +65,7 @@ def _patterns(stored: list[dict[str, Any]]) -> PatternSet:
     return PatternSet(pattern(**fields) for fields in stored)
 
 
-def _encoder(folder: Path, stored: dict[str, Any]) -> "EncoderTagger":
-    from safetensors.torch import load_file
-
+def _encoder(folder: Path, stored: dict[str, Any], precision: str) -> "EncoderTagger":
     from subevent.models.detector.encoder_tagger import EncoderTagger
 
-    return EncoderTagger(**stored, weights=load_file(folder / _WEIGHTS))
+    return EncoderTagger(**stored, precision=precision, weights=FORMAT.load_arrays(folder))

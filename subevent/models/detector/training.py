@@ -50,5 +50,6 @@ def train(
     if settings.encoder:
         from subevent.models.detector.encoder_tagger import EncoderTagger
 
-        detector.encoder = kept or EncoderTagger.train(examples, settings.encoder)
+        reusable = kept if kept and kept.precision == settings.precision else None
+        detector.encoder = reusable or EncoderTagger.train(examples, settings.encoder, settings.precision)
     return detector, candidates

@@ -12,12 +12,11 @@ from subevent.ingest.event_phrases import trigger_at
 from subevent.ingest.lexicon import wordnet_event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.sentences import sentence_spans
+from subevent.models.common.encoder import TextEncoder, middle_layers, windows
+from subevent.models.common.knowledge import GraphEncoder
+from subevent.models.common.mentions import one_line
+from subevent.models.common.types import Floats, Indices, Span
 from subevent.models.discourse.paragraphs import SENSES, Paragraph
-from subevent.models.embeddings.encoder import Encoder
-from subevent.models.relations.context import FrozenEncoder, windows
-from subevent.models.relations.document import Span, one_line
-from subevent.models.relations.example import Floats, Indices
-from subevent.models.relations.wordpieces import split_text
 from subevent.vectors import WordVectors
 
 WordReader = Callable[[str], Floats]
@@ -64,13 +63,13 @@ def static_reader(vectors: WordVectors) -> WordReader:
     return lambda text: vectors.lookup([text[start:end].lower() for start, end in word_spans(text)])
 
 
-def contextual_reader(name: str) -> WordReader:
-    encoder = FrozenEncoder(name, attention=False)
+def contextual_reader(name: str, precision: str = "auto") -> WordReader:
+    encoder = TextEncoder(name).for_inference(precision)
 
     def read(text: str) -> Floats:
-        ids, ranges = split_text(text, word_spans(text), encoder.tokenizer)
-        states = torch.cat([encoder.run(ids[start:end])[0] for start, end in windows([(0, len(ids))], encoder.room)])
-        return encoder.middle(states)[[first for first, _ in ranges]].numpy()
+        ids, ranges = encoder.pieces(text, word_spans(text))
+        parts = [encoder.layer_states(ids[start:end])[0] for start, end in windows([(0, len(ids))], encoder.max_pieces)]
+        return middle_layers(torch.cat(parts))[[first for first, _ in ranges]].numpy()
 
     return read
 
@@ -115,7 +114,7 @@ def plain_input(paragraph: Paragraph, vectors: Floats) -> Input:
     )
 
 
-def linked_input(plain: Input, words: Indices, lemmas: Sequence[str], encoder: Encoder) -> Input:
+def linked_input(plain: Input, words: Indices, lemmas: Sequence[str], encoder: GraphEncoder) -> Input:
     """With the subevent links among its events, which are matched by trigger lemma as in section 8.1."""
     units = plain.units[words]
     pairs = [(one, other) for one, other in permutations(range(len(words)), 2) if units[one] != units[other]]

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from subevent.models.common.layers import Standardised, dropped
 from subevent.models.discourse.crf import SenseChain
 from subevent.models.discourse.inputs import Input
 from subevent.models.discourse.paragraphs import SENSES
-from subevent.models.relations.network import Standardised, dropped
 
 BASE, REGULARISER, LINKS = SYSTEMS = ("base", "regulariser", "links")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
-from subevent.models.relations.document import Span
+from subevent.models.common.types import Span
 
 SENSES = ("Comparison", "Contingency", "Expansion", "Temporal")
 

@@ -1,22 +1,22 @@
 """Training the paragraph model, with the epoch chosen on the development part."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 
 import numpy as np
 import torch
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from subevent import progress
+from subevent.device import current_device
+from subevent.models.common.encoder import length_batches
+from subevent.models.common.training import Trainer, one_thread, seeded, shuffled, train_epochs
+from subevent.models.common.types import Indices
 from subevent.models.discourse.inputs import Input
-from subevent.models.discourse.network import ParagraphModel
-from subevent.models.embeddings.network import one_thread
-from subevent.models.relations.example import Indices
-from subevent.models.transformer import best_device, length_batches
+from subevent.models.discourse.network import Batch, ParagraphModel
 from subevent.settings.discourse import DiscourseSettings
 
 _WORDS_A_BATCH = 2048
-_AVERAGING = 0.95
+_WEIGHT_DECAY = 0.05
+_STEP_SHARE = 0.05
+"""The share of each step in the running mean of the weights."""
 
 
 def _groups(inputs: Sequence[Input]) -> list[list[int]]:
@@ -43,30 +43,23 @@ def fit(
     seed: int,
 ) -> ParagraphModel:
     """The running mean of the weights at the epoch with the highest `quality`."""
-    with one_thread(), torch.random.fork_rng():
-        torch.manual_seed(seed)
-        model = ParagraphModel(training[0].vectors.shape[1], settings.hidden_size, system).to(best_device())
+    with one_thread(), seeded(seed):
+        model = ParagraphModel(training[0].vectors.shape[1], settings.hidden_size, system).to(current_device())
         model.standardised.calibrate(each.vectors for each in training)
         batches = [model.batch([training[i] for i in group]) for group in _groups(training)]
         frequencies = 1 + sum(each.senses[each.implicit].sum(0) for each in training)
         # Added in training only, so that the model's own scores need not favour the frequent senses.
         offsets = settings.balance * torch.tensor(np.log(frequencies / np.mean(frequencies))).to(batches[0].vectors)
         usual = np.mean([int(batch.present.sum()) for batch in batches])
-        optimiser = torch.optim.AdamW(model.parameters(), settings.learning_rate, weight_decay=0.05, fused=True)
-        averaged, best = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGING)), -1.0
-        for _ in progress.track(range(settings.epochs), "Training"):
-            for index in torch.randperm(len(batches)).tolist():
-                batch = batches[index]
-                scores, distance = model(batch)
-                loss = model.chain.loss(
-                    scores + batch.kinds[:, :, None] * offsets, batch.kinds, batch.present, batch.senses
-                )
-                optimiser.zero_grad()
-                ((loss + settings.regulariser * distance) / usual).backward()
-                optimiser.step()
-                averaged.update_parameters(model)
-            mean = averaged.module
-            assert isinstance(mean, ParagraphModel)
-            if (reached := quality(mean)) > best:
-                best, kept = reached, deepcopy(mean)
-    return kept
+
+        def loss(live: ParagraphModel, batch: Batch) -> torch.Tensor:
+            scores, distance = live(batch)
+            senses = live.chain.loss(
+                scores + batch.kinds[:, :, None] * offsets, batch.kinds, batch.present, batch.senses
+            )
+            return (senses + settings.regulariser * distance) / usual
+
+        trainer = Trainer(model, loss, settings.learning_rate, _WEIGHT_DECAY, lambda n: _STEP_SHARE if n > 1 else 1)
+        epochs = settings.epochs
+        train_epochs(model, lambda: trainer.epoch(shuffled(batches)), epochs, lambda: quality(model), patience=epochs)
+    return model

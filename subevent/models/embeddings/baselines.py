@@ -1,6 +1,8 @@
 """What the embeddings must beat."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import torch
@@ -10,8 +12,8 @@ from pykeen.triples import CoreTriplesFactory
 from pykeen.utils import NoRandomSeedNecessary
 from scipy.sparse import csr_array
 
+from subevent.models.common.training import one_thread, seeded
 from subevent.models.embeddings.edges import SUBEVENT, Edges, Ids
-from subevent.models.embeddings.network import one_thread
 from subevent.models.embeddings.ranking import SIDES, Side, System, answers
 from subevent.phrase import Phrase
 from subevent.vectors import Matrix, WordVectors, unit
@@ -22,6 +24,7 @@ _STOCK_NORM = 1
 _STOCK_EPOCHS = 20
 _STOCK_BATCH = 2048
 _STOCK_LEARNING_RATE = 0.03
+_FROZEN_BY_PYTHON = 1000  # 3.12 starts with a few hundred frozen objects
 
 
 def most_frequent(train: Edges) -> System:
@@ -52,20 +55,15 @@ def word_neighbours(train: Edges, words: WordVectors) -> System:
 def stock_transe(train: Edges, seed: int) -> System:
     """PyKEEN's TransE and training loop as they come, with a free vector for each phrase."""
     triples = CoreTriplesFactory(torch.from_numpy(train.triples), len(train.phrases), len(train.relations))
-    gc.freeze()  # the loop collects garbage twice an epoch, which would take longer than the epoch
-    try:
-        with one_thread(), torch.random.fork_rng():
-            torch.manual_seed(seed)
-            model = TransE(triples_factory=triples, scoring_fct_norm=_STOCK_NORM, random_seed=NoRandomSeedNecessary)
-            loop = SLCWATrainingLoop(
-                model=model,
-                triples_factory=triples,
-                optimizer_kwargs={"lr": _STOCK_LEARNING_RATE},
-                automatic_memory_optimization=False,
-            )
-            loop.train(triples, _STOCK_EPOCHS, _STOCK_BATCH, use_tqdm=False, pin_memory=False)
-    finally:
-        gc.unfreeze()
+    with _brief_collections(), one_thread(), seeded(seed):
+        model = TransE(triples_factory=triples, scoring_fct_norm=_STOCK_NORM, random_seed=NoRandomSeedNecessary)
+        loop = SLCWATrainingLoop(
+            model=model,
+            triples_factory=triples,
+            optimizer_kwargs={"lr": _STOCK_LEARNING_RATE},
+            automatic_memory_optimization=False,
+        )
+        loop.train(triples, _STOCK_EPOCHS, _STOCK_BATCH, use_tqdm=False, pin_memory=False)
     vectors = model.entity_representations[0]().detach()
     relation = model.relation_representations[0]().detach()[SUBEVENT]
 
@@ -75,3 +73,13 @@ def stock_transe(train: Edges, seed: int) -> System:
             return -torch.cdist(moved, vectors, p=_STOCK_NORM).numpy()
 
     return scores
+
+
+@contextmanager
+def _brief_collections() -> Iterator[None]:
+    """Hide existing objects from PyKEEN's two garbage collections an epoch, which take longer than the epoch."""
+    with ExitStack() as undo:
+        if gc.get_freeze_count() <= _FROZEN_BY_PYTHON:  # unfreezing would undo a freeze of the caller's too
+            gc.freeze()
+            undo.callback(gc.unfreeze)
+        yield

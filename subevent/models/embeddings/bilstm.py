@@ -67,9 +67,9 @@ def encode(weights: dict[str, Matrix], tokens: Tokens) -> Matrix:
         gates = projected.take(reads, axis=1).reshape(members, 2, n, -1)
         if step:
             gates += hidden[:, :, :n] @ recurrent
-        write, forget, content, show = np.split(gates, 4, axis=-1)
-        cell = _sigmoid(forget) * cell[:, :, :n] + _sigmoid(write) * np.tanh(content)
-        hidden = _sigmoid(show) * np.tanh(cell)
+        input_gate, forget_gate, candidate, output_gate = np.split(gates, 4, axis=-1)
+        cell = _sigmoid(forget_gate) * cell[:, :, :n] + _sigmoid(input_gate) * np.tanh(candidate)
+        hidden = _sigmoid(output_gate) * np.tanh(cell)
         np.maximum(pooled[:, :, :n], hidden, out=pooled[:, :, :n])
     states = pooled.transpose(2, 0, 1, 3)[work.places].reshape(len(tokens.rows), -1)
     return states @ weights["output.weight"].T + weights["output.bias"]

@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
-from subevent.errors import InputError, refuse_newer
 from subevent.files import inert_cell, read_json, write_json
+from subevent.models.common.storage import ModelFormat
 from subevent.models.embeddings.edges import Split
 from subevent.models.embeddings.interactions import Scorer
 from subevent.vectors import Matrix, WordVectors
 
-FORMAT = 1
 MANIFEST = "subevent-encoder.json"
-_WEIGHTS, _WORDS, _EVENTS, _VECTORS = "weights.safetensors", "words", "events.json", "events.npy"
+FORMAT = ModelFormat(
+    "encoder", MANIFEST, "weights.safetensors", "train one, or write one with `subevent export embeddings -o FOLDER`"
+)
+_WORDS, _EVENTS, _VECTORS = "words", "events.json", "events.npy"
 _SPLIT = "split.tsv"
 _RELATION = "relation."
-FILES = frozenset({MANIFEST, _WEIGHTS, _WORDS, _EVENTS, _VECTORS, _SPLIT})
+FILES = frozenset({MANIFEST, FORMAT.weights, _WORDS, _EVENTS, _VECTORS, _SPLIT})
 """All that such a folder holds."""
 
 
@@ -48,8 +48,7 @@ class Events:
 def write_model(folder: Path, trained: Trained) -> None:
     trained.words.save(folder / _WORDS)
     relation = {f"{_RELATION}{i}": part for i, part in enumerate(trained.scorer.relation)}
-    (folder / _WEIGHTS).write_bytes(save(trained.network | relation))
-    write_json(folder / MANIFEST, trained.details | {"format": FORMAT, "interaction": trained.scorer.interaction})
+    FORMAT.save(folder, trained.details | {"interaction": trained.scorer.interaction}, trained.network | relation)
 
 
 def write_events(folder: Path, events: Events) -> None:
@@ -66,15 +65,11 @@ def write_split(folder: Path, parts: Split) -> None:
 
 
 def read(folder: Path) -> tuple[Trained, Events]:
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"{folder} is not an encoder; write one with `subevent export embeddings -o FOLDER`.")
-    try:
-        details = read_json(folder / MANIFEST)
-        refuse_newer(f"The encoder in {folder}", details["format"], FORMAT)
-        weights = load_file(folder / _WEIGHTS)
+    with FORMAT.reading(folder) as details:
+        weights = FORMAT.load_arrays(folder)
         relation = [weights.pop(name) for name in sorted(weights) if name.startswith(_RELATION)]
         trained = Trained(weights, Scorer(details["interaction"], relation), WordVectors.open(folder / _WORDS), details)
+        if len(trained.words.words) != len(trained.words.matrix):
+            raise FORMAT.damaged(folder)
         events = read_json(folder / _EVENTS)
         return trained, Events(events["phrases"], np.load(folder / _VECTORS, mmap_mode="r"), events["pairs"])
-    except (OSError, ValueError, KeyError, TypeError, EOFError, SafetensorError) as error:
-        raise InputError(f"The encoder in {folder} is damaged ({error}); train or export it again.") from error

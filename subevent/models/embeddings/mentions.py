@@ -9,6 +9,7 @@ from subevent.ingest.event_phrases import mention_phrase
 from subevent.ingest.parser import load_parser
 from subevent.ingest.sentences import document_spans, normalise
 from subevent.ingest.tokens import Parse
+from subevent.models.common.mentions import head_token
 from subevent.phrase import Phrase
 
 Span = Sequence[int]
@@ -26,7 +27,7 @@ def span_phrases(text: str, spans: Sequence[Span], parser: str) -> list[Phrase]:
     mentions = []
     for home, (start, end) in zip(homes, trimmed, strict=True):
         reach, length = (len(normalise(text[first : min(end, home[1])])) for first in (home[0], start))
-        mentions.append((parses[home], _head(parses[home], reach - length, reach)))
+        mentions.append((parses[home], head_token(parses[home], reach - length, reach)))
     return token_phrases(mentions, parser)
 
 
@@ -46,10 +47,3 @@ def _trimmed(text: str, span: Span) -> tuple[int, int]:
         f"The span {span} marks no word in a text of {len(text)} characters; "
         "give a list of (start, end) character offsets, end exclusive."
     )
-
-
-def _head(parse: Parse, start: int, end: int) -> int:
-    """The token of a span that depends on no other in it; a verb or noun, if several do."""
-    inside = [i for i in range(len(parse.words)) if parse.span(i)[0] < end and parse.span(i)[1] > start]
-    heads = [i for i in inside if parse.heads[i] not in inside]
-    return min(heads or inside, key=lambda i: parse.pos[i] not in ("VERB", "NOUN", "PROPN"))

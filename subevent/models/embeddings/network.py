@@ -1,8 +1,5 @@
 """The BiLSTM in torch, for training. `bilstm` runs the same weights afterwards."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -57,23 +54,12 @@ class PhraseNetwork(nn.Module):
 
 
 def _step(gates: Tensor, cell: Tensor | None) -> tuple[Tensor, Tensor]:
-    write, forget, content, show = gates.chunk(4, dim=-1)
-    written = write.sigmoid() * _tanh(content)
-    cell = written if cell is None else torch.addcmul(written, forget.sigmoid(), cell)
-    return show.sigmoid() * _tanh(cell), cell
+    input_gate, forget_gate, candidate, output_gate = gates.chunk(4, dim=-1)
+    written = input_gate.sigmoid() * _tanh(candidate)
+    cell = written if cell is None else torch.addcmul(written, forget_gate.sigmoid(), cell)
+    return output_gate.sigmoid() * _tanh(cell), cell
 
 
 def _tanh(values: Tensor) -> Tensor:
     """By way of the sigmoid, which torch computes faster on a CPU."""
     return 2 * (2 * values).sigmoid() - 1
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """The matrices are too small to gain much from threads, whose number would change the rounding."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)

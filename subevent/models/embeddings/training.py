@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from copy import deepcopy
+from functools import partial
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from subevent import progress
-from subevent.errors import InputError
+from subevent.device import current_device
+from subevent.models.common.training import Trainer, one_thread, seeded, train_epochs
 from subevent.models.embeddings.batches import Batch, Sampler, interleaved
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.model import Ensemble, EventModel, PhraseRepresentation
-from subevent.models.embeddings.network import one_thread
 from subevent.models.embeddings.words import Tokens
-from subevent.models.transformer import best_device
 from subevent.settings.embeddings import EmbeddingSettings
 
 _CHILD_WEIGHT = 0.3
@@ -39,51 +37,37 @@ def fit(
 
     Each member trains in one thread, so the result is the same for any number of `workers`.
     """
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed):
         models = [
             EventModel(PhraseRepresentation(tokens, settings), len(edges.relations), settings.interaction)
             for _ in range(settings.members)
         ]
+    ensemble, whole = Ensemble(models), torch.nn.ModuleList(models).to(current_device())
     streams = np.random.default_rng(seed).spawn(len(models))
-    runs = [epochs(model.to(best_device()), edges, settings, each) for model, each in zip(models, streams, strict=True)]
-    best, best_epoch, best_score = Ensemble(models), 0, -np.inf
+    runs = [epochs(model, edges, settings, each) for model, each in zip(models, streams, strict=True)]
+    score = partial(validate, ensemble) if validate and settings.patience else None
     with one_thread(), ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as threads:
-        for epoch in progress.track(range(1, settings.epochs + 1), "Training embeddings"):
-            current = Ensemble([model.eval() for model in threads.map(next, runs)])
-            if validate is None or not settings.patience:
-                best, best_epoch = current, epoch
-            elif (score := validate(current)) > best_score:
-                best, best_epoch, best_score = deepcopy(current), epoch, score
-            elif epoch - best_epoch >= settings.patience:
-                break
-    return best, best_epoch
+        return ensemble, train_epochs(
+            whole,
+            lambda: list(threads.map(next, runs)),
+            settings.epochs,
+            score,
+            settings.patience,
+            "Training embeddings",
+        )
 
 
-def epochs(
-    model: EventModel, edges: Edges, settings: EmbeddingSettings, random: np.random.Generator
-) -> Iterator[EventModel]:
-    """Train, yielding a running average of the weights after each epoch.
-
-    The average takes the place of a falling learning rate, so that any epoch is a good one to stop at.
-    """
+def epochs(model: EventModel, edges: Edges, settings: EmbeddingSettings, random: np.random.Generator) -> Iterator[None]:
+    """Train one member for an epoch at each step of the iterator."""
     relations = np.unique(edges.triples[:, 1]).tolist()
     samplers = [Sampler(edges, relation, settings.batch_size, settings.negatives) for relation in relations]
-    optimiser = torch.optim.AdamW(model.parameters(), settings.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True)
-    averaged, step = deepcopy(model).requires_grad_(False), 0
-    for _ in range(settings.epochs):
-        model.train()
-        for batch in interleaved(samplers, random):
-            loss = batch_loss(model, batch, settings.loss)
-            if not loss.isfinite():
-                raise InputError("Training the embeddings diverged; lower the setting embeddings.learning_rate.")
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            step += 1
-            for mean, weight in zip(averaged.parameters(), model.parameters(), strict=True):
-                mean.lerp_(weight.detach(), max(1 / _AVERAGED_STEPS, 4 / (step + 3)))
-        yield averaged
+    loss = partial(batch_loss, kind=settings.loss)
+    trainer = Trainer(
+        model, loss, settings.learning_rate, _WEIGHT_DECAY, lambda n: max(1 / _AVERAGED_STEPS, 4 / (n + 3))
+    )
+    while True:
+        trainer.epoch(interleaved(samplers, random))
+        yield
 
 
 def batch_loss(model: EventModel, batch: Batch, kind: str) -> Tensor:

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from subevent.ingest.tokens import Parse
-from subevent.models.relations.context import windows
+from subevent.models.common.encoder import windows
+from subevent.models.common.labels import FORWARD
 from subevent.models.relations.cues import document_cues
-from subevent.models.relations.document import FORWARD, Document
+from subevent.models.relations.document import Document
 from subevent.models.relations.example import Example
 from subevent.models.relations.hierarchy import Found
 from subevent.models.relations.knowledge import Source
@@ -24,7 +25,8 @@ _LINK_NAMES = {"subevent": "subevent", "temporal": "before", "causal": "causes"}
 class Annotator:
     def __init__(self, models: Sequence[tuple[RelationModel, Source | None]], parser: str) -> None:
         self.models = models
-        self.preparers = {model.design.encoder: Preparer(model.design.encoder, parser) for model, _ in models}
+        readers = {(model.design.encoder, model.design.precision) for model, _ in models}
+        self.preparers = {(name, precision): Preparer(name, parser, precision=precision) for name, precision in readers}
 
     def links(self, document: Document, parses: Mapping[int, Parse]) -> Iterator[Found]:
         """A long document is taken in passages, and no link joins two of them."""
@@ -35,14 +37,14 @@ class Annotator:
 
     def _passage_links(self, passage: Document, parses: Mapping[int, Parse]) -> Iterator[Found]:
         pairs = np.array(passage.pairs())
-        cues, read = document_cues(passage, pairs, parses), dict[tuple[str, str], Example]()
+        cues, read = document_cues(passage, pairs, parses), dict[tuple[Preparer, str], Example]()
         apart = np.diff(np.array([mention.sentence for mention in passage.mentions])[pairs])[:, 0]
         for model, source in self.models:
             design = model.design
-            preparer, key = self.preparers[design.encoder], (design.encoder, design.recipe)
-            if key not in read:
+            preparer = self.preparers[design.encoder, design.precision]
+            if (key := (preparer, design.recipe)) not in read:
                 read[key] = preparer.example(passage, pairs, np.zeros(len(pairs), np.int64), design.recipe, cues)
-            example = preparer.informed(read[key], design.system, source)
+            example = preparer.with_knowledge(read[key], design.system, source.encoder if source else None)
             [probabilities] = model.probabilities([example])
             if not design.exhaustive:
                 probabilities[apart > 1] = 0  # such corpora annotate few pairs that are further apart

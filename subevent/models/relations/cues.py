@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from subevent.ingest.event_phrases import mention_phrase
 from subevent.ingest.tokens import Parse
+from subevent.models.common.types import Floats, Indices
 from subevent.models.relations import syntax
 from subevent.models.relations.document import Document
-from subevent.models.relations.example import Cues, Floats, Indices
+from subevent.models.relations.example import Cues
 
 PATH_BUCKETS = 1024
 _MENTION_BUCKETS = 256

@@ -2,21 +2,16 @@
 
 import numpy as np
 
-from subevent.models.relations.document import BACKWARD, FORWARD, OTHER
-from subevent.models.relations.example import Floats, Indices
+from subevent.models.common.labels import BACKWARD, FORWARD, OTHER, f1_by_threshold, labelled, likelier_direction
+from subevent.models.common.types import Floats, Indices
 
 _THRESHOLDS = np.linspace(0.02, 0.9, 89)
 _SMOOTHING = 0.08
 
 
-def likeliest(probabilities: Floats) -> tuple[Indices, Floats]:
-    """Each pair's likelier direction, and its probability."""
-    return probabilities[:, FORWARD:].argmax(1) + FORWARD, probabilities[:, FORWARD:].max(1)
-
-
 def average_precision(probabilities: Floats, labels: Indices) -> float:
     """Over both directed classes. It chooses epochs more steadily than F1 does."""
-    direction, confidence = likeliest(probabilities)
+    direction, confidence = likelier_direction(probabilities)
     right = (direction == labels)[np.argsort(-confidence, stable=True)]
     precision = right.cumsum() / np.arange(1, len(right) + 1)
     return float(precision[right].sum() / max((labels != OTHER).sum(), 1))
@@ -24,19 +19,12 @@ def average_precision(probabilities: Floats, labels: Indices) -> float:
 
 def best_threshold(probabilities: Floats, labels: Indices) -> float:
     """Where F1 is highest once smoothed over nearby thresholds, since a validation part is small."""
-    direction, confidence = likeliest(probabilities)
-    if not (direction == labels).any():
+    if not (likelier_direction(probabilities)[0] == labels).any():
         return 0.5
-    taken = confidence >= _THRESHOLDS[:, None]
-    f1 = (taken & (direction == labels)).sum(1) / (taken.sum(1) + (labels != OTHER).sum())
+    f1 = f1_by_threshold(probabilities, labels, _THRESHOLDS)
     nearness = np.exp(-0.5 * ((_THRESHOLDS[:, None] - _THRESHOLDS) / _SMOOTHING) ** 2)
     smoothed = nearness @ f1 / nearness.sum(1)
-    return round(float(np.median(_THRESHOLDS[smoothed >= smoothed.max() - 1e-6])), 3)
-
-
-def independent(probabilities: Floats, thresholds: Floats) -> Indices:
-    direction, confidence = likeliest(probabilities)
-    return np.where(confidence >= thresholds, direction, OTHER)
+    return round(float(np.median(_THRESHOLDS[smoothed >= smoothed.max() - 2e-6])), 3)
 
 
 def consistent(pairs: Indices, probabilities: Floats, thresholds: Floats, transitive: bool) -> Indices:
@@ -48,7 +36,7 @@ def consistent(pairs: Indices, probabilities: Floats, thresholds: Floats, transi
     margins = np.zeros((count, count))
     margins[first, second] = probabilities[:, FORWARD] - thresholds
     margins[second, first] = probabilities[:, BACKWARD] - thresholds
-    classes = independent(probabilities, thresholds)
+    classes = labelled(probabilities, thresholds)
     links = np.vstack([pairs[classes == FORWARD], pairs[classes == BACKWARD, ::-1]])
     reaches, taken = np.eye(count, dtype=bool), np.zeros((count, count), dtype=bool)
     for source, target in links[np.argsort(-margins[links[:, 0], links[:, 1]], stable=True)]:

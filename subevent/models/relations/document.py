@@ -6,14 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
-Span = tuple[int, int]
+from subevent.models.common.types import Span
+
 Pair = tuple[int, int]
 Key = TypeVar("Key", bound=Hashable)
-
-OTHER, FORWARD, BACKWARD = 0, 1, 2
-"""A pair's classes: unrelated; the earlier mention is the parent, earlier event or cause; the later one is."""
-
-CLASSES = ("other", "forward", "backward")
 
 SCOPES = ("intra", "cross")
 RELATIONS = ("subevent", "temporal", "causal")
@@ -111,8 +107,3 @@ def _unbroken(sentences: Sequence[Span], events: Sequence[Span]) -> list[Span]:
         else:
             joined.append((start, end))
     return joined
-
-
-def one_line(sentence: str) -> str:
-    """With a space for each line break or other gap, so that offsets stay as they are."""
-    return "".join(" " if character.isspace() else character for character in sentence)

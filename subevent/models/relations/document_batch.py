@@ -7,8 +7,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from subevent.models.relations.document import BACKWARD, COREFERENT, FORWARD
-from subevent.models.relations.example import Example, Indices
+from subevent.models.common.labels import BACKWARD, FORWARD
+from subevent.models.common.types import Indices
+from subevent.models.relations.document import COREFERENT
+from subevent.models.relations.example import Example
 
 
 @dataclass(frozen=True)

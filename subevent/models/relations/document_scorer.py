@@ -8,14 +8,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from subevent.models.common.labels import BACKWARD, FORWARD
+from subevent.models.common.layers import Standardised, dropped, joined
+from subevent.models.common.types import Indices
 from subevent.models.relations.cues import PATH_BUCKETS
-from subevent.models.relations.document import BACKWARD, FORWARD
 from subevent.models.relations.document_batch import DocumentBatch, Layout, Targets
-from subevent.models.relations.example import Context, Cues, Example, Indices
-from subevent.models.relations.network import Network, Standardised, dropped, joined
+from subevent.models.relations.example import Context, Cues, Example
+from subevent.models.relations.network import Network
 
 _MENTION, _PAIR = 128, 64
 _STRUCTURE_CUES = 25
+_AVERAGED_STEPS = 10
 _BATCHES_AN_EPOCH, _MOST_DOCUMENTS = 16, 8
 _INTRA_WEIGHT, _ROLE_WEIGHT = 2.0, 0.3
 
@@ -48,11 +51,10 @@ class Scored(NamedTuple):
 class DocumentScorer(Network):
     """A first round scores each pair alone. If `structured`, a second sees what the first made of the other pairs."""
 
-    averaging = 0.9
-
     def __init__(self, sizes: Sizes, structured: bool) -> None:
         super().__init__()
         self.structured = structured
+        self.averaging = lambda step: max(1 / _AVERAGED_STEPS, 1 / step)
         self.states = Standardised(sizes.states, 0.4)
         self.attention = Standardised(sizes.attention, 0.3)
         self.known_mentions = Standardised(sizes.known_mentions, 0.3)

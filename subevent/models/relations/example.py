@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subevent.models.common.types import Floats, Indices
 from subevent.models.relations.document import Document
-
-Floats = NDArray[np.floating]
-Indices = NDArray[np.int64]
 
 
 class Cues(NamedTuple):

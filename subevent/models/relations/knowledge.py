@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from subevent.files import file_fingerprint, fingerprint
-from subevent.models.embeddings.encoder import Encoder, load_encoder
+from subevent.models.common.knowledge import GraphEncoder
+from subevent.models.common.types import Floats, Indices
+from subevent.models.embeddings.encoder import load_encoder
 from subevent.models.embeddings.folder import FILES
-from subevent.models.relations.example import Floats, Indices, Knowledge
+from subevent.models.relations.example import Knowledge
 from subevent.phrase import Phrase
 
 BASE, LINKS, EMBEDDINGS = SYSTEMS = ("base", "links", "embeddings")
@@ -37,14 +39,14 @@ def no_knowledge(mentions: int, pairs: int) -> Knowledge:
     return Knowledge(np.zeros((mentions, 0), np.float32), np.zeros((pairs, 0), np.float32))
 
 
-def link_features(encoder: Encoder, phrases: Sequence[Phrase], pairs: Indices) -> Floats:
+def link_features(encoder: GraphEncoder, phrases: Sequence[Phrase], pairs: Indices) -> Floats:
     """Log counts of the edges from the first trigger down to the second, and from the second down to the first."""
     counts = encoder.link_counts((phrases[first], phrases[second]) for first, second in pairs.tolist())
     return np.log1p(counts).astype(np.float32)
 
 
 def system_knowledge(
-    system: str, encoder: Encoder, phrases: Sequence[Phrase], pairs: Indices, scores: bool
+    system: str, encoder: GraphEncoder, phrases: Sequence[Phrase], pairs: Indices, scores: bool
 ) -> Knowledge:
     """With `scores`, embeddings come with the encoder's own score of each pair in both directions."""
     blank = no_knowledge(len(phrases), len(pairs))
@@ -53,5 +55,5 @@ def system_knowledge(
     vectors, (first, second) = encoder.encode(phrases), pairs.T
     if not scores:
         return blank._replace(mentions=vectors)
-    scored = encoder.trained.scorer(vectors, vectors)
+    scored = encoder.score(phrases, phrases)
     return Knowledge(vectors, np.column_stack([scored[first, second], scored[second, first]]))

@@ -7,25 +7,23 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_model, save_model
 
-from subevent.errors import ProjectError, refuse_newer
-from subevent.files import read_json, write_json
-from subevent.models.embeddings.network import one_thread
+from subevent.device import current_device
+from subevent.models.common.hub import pinned_name
+from subevent.models.common.labels import labelled
+from subevent.models.common.storage import DamagedModel, ModelFormat
+from subevent.models.common.training import one_thread, seeded
+from subevent.models.common.types import Floats, Indices
 from subevent.models.relations import decoding
 from subevent.models.relations.document import SCOPES
 from subevent.models.relations.document_scorer import DocumentScorer, Sizes
-from subevent.models.relations.example import Example, Floats, Indices
+from subevent.models.relations.example import Example
 from subevent.models.relations.network import Network
 from subevent.models.relations.pair_classifier import PairClassifier, pair_knowledge
 from subevent.models.relations.training import train
-from subevent.models.transformer import best_device
 from subevent.settings.relations import RelationSettings
 
-FORMAT = 1
-"""Raised with any change to the features or the networks, which an older model would not fit."""
-_MANIFEST, _WEIGHTS = "model.json", "weights.safetensors"
+FORMAT = ModelFormat("relation model", "model.json", "weights.safetensors", "run `subevent train relations` again")
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,7 @@ class Design:
     system: str
     recipe: str
     encoder: str
+    """A folder, or a hub name with its revision."""
     consistent: bool
     exhaustive: bool
     """Whether it learnt from all the pairs of its documents, or only from annotated ones."""
@@ -43,6 +42,7 @@ class Design:
     thresholds: Sequence[float] = (0.5, 0.5)
     """Within a sentence and across sentences."""
     epochs: Sequence[int] = ()
+    precision: str = "auto"
 
 
 class RelationModel:
@@ -50,10 +50,12 @@ class RelationModel:
         self.design = design
         self.networks: list[Network]
         if design.recipe == "pair":
-            self.networks = [PairClassifier(design.encoder, scope, *design.sizes) for scope in SCOPES]
+            self.networks = [
+                PairClassifier(design.encoder, scope, design.sizes[0], design.precision) for scope in SCOPES
+            ]
         else:
             self.networks = [DocumentScorer(Sizes(*design.sizes), design.exhaustive)]
-        self._whole = torch.nn.ModuleList(self.networks).to(best_device())
+        self.whole = torch.nn.ModuleList(self.networks)
 
     def probabilities(self, examples: Sequence[Example]) -> list[Floats]:
         """For each example, its pairs by the three classes."""
@@ -65,30 +67,24 @@ class RelationModel:
         thresholds = np.array(self.design.thresholds)[example.cross.astype(int)]
         if self.design.consistent:
             return decoding.consistent(example.pairs, probabilities, thresholds, self.design.relation == "subevent")
-        return decoding.independent(probabilities, thresholds)
+        return labelled(probabilities, thresholds)
 
     def save(self, folder: Path) -> None:
-        write_json(folder / _MANIFEST, {"format": FORMAT, "design": asdict(self.design)})
-        save_model(self._whole, str(folder / _WEIGHTS))
+        FORMAT.save(folder, {"design": asdict(self.design)}, self.whole)
 
     @classmethod
     def load(cls, folder: Path) -> "RelationModel":
-        refuse_newer_model(folder)
-        try:
-            manifest = read_json(folder / _MANIFEST)
-            if manifest["format"] < FORMAT:
-                raise ProjectError(f"The model in {folder} is out of date; run `subevent train relations` again.")
-            model = cls(Design(**manifest["design"]))
-            load_model(model._whole, folder / _WEIGHTS)
-        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-            raise ProjectError(f"The model in {folder} is damaged; run `subevent train relations` again.") from error
+        with FORMAT.reading(folder) as details, torch.random.fork_rng([]):
+            model = cls(Design(**details["design"]))
+            FORMAT.load_module(folder, model.whole)
+        model.whole.to(current_device())
         return model
 
 
 def refuse_newer_model(folder: Path) -> None:
-    """A model from a later release can be neither used nor replaced."""
-    with suppress(OSError, ValueError, KeyError, TypeError):  # there is none, or a damaged one
-        refuse_newer(f"The model in {folder}", read_json(folder / _MANIFEST)["format"], FORMAT)
+    """Raise if the folder holds a model from a later release, which can be neither used nor replaced."""
+    with suppress(DamagedModel), FORMAT.reading(folder):
+        pass
 
 
 def fit(
@@ -103,10 +99,13 @@ def fit(
     """Train, with epochs and a threshold for each scope chosen on the validation part."""
     by_pair = settings.recipe == "pair"
     sizes = (pair_knowledge(training[0]).shape[1],) if by_pair else Sizes.of(training[0])
-    with nullcontext() if by_pair else one_thread(), torch.random.fork_rng():
-        torch.manual_seed(seed)
-        design = Design(relation, system, settings.recipe, settings.encoder, settings.consistent, exhaustive, sizes)
+    encoder, precision = pinned_name(settings.encoder), settings.precision
+    design = Design(
+        relation, system, settings.recipe, encoder, settings.consistent, exhaustive, sizes, precision=precision
+    )
+    with nullcontext() if by_pair else one_thread(), seeded(seed):
         model = RelationModel(design)
+        model.whole.to(current_device())
         epochs, parts = zip(
             *(train(network, training, validation, settings) for network in model.networks), strict=True
         )

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
-from subevent.models.classifier.precision import resolved
-from subevent.models.relations.document import Span
-from subevent.models.relations.example import Example, Floats, Indices
-from subevent.models.relations.network import Network, Standardised
-from subevent.models.relations.wordpieces import Pieces, room, split_document
-from subevent.models.transformer import load_transformer
+from subevent.models.common.encoder import TextEncoder
+from subevent.models.common.layers import Standardised
+from subevent.models.common.precision import mixed_precision
+from subevent.models.common.types import Floats, Indices, Span
+from subevent.models.relations.example import Example
+from subevent.models.relations.network import Network
+from subevent.models.relations.pieces import split_document
 
 _BATCH = 16
 _LONGEST_SENTENCE = 120
@@ -37,11 +37,12 @@ class PairBatch(NamedTuple):
 class PairClassifier(Network):
     """Classifies the two event words' vectors, joined with the link vector or the two event embeddings."""
 
-    def __init__(self, encoder: str, scope: str, known: int) -> None:
+    def __init__(self, encoder: str, scope: str, known: int, precision: str = "auto") -> None:
         super().__init__()
-        self.scope = scope
-        self.tokenizer, self.encoder = load_transformer(encoder)
-        self.longest = min(_LONGEST_SENTENCE, (room(self.tokenizer) - 1) // 2)
+        self.scope, self.precision = scope, precision
+        self.text = TextEncoder(encoder)
+        self.encoder = self.text.model
+        self.longest = min(_LONGEST_SENTENCE, (self.text.max_pieces - 1) // 2)
         self.knowledge = Standardised(known, 1.0)
         width = self.encoder.config.hidden_size
         self.head = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * width + known, width), nn.Tanh(), nn.Linear(width, 3))
@@ -60,35 +61,25 @@ class PairClassifier(Network):
 
     def inputs(self, example: Example) -> Iterator[PairInput]:
         """`[CLS] sentence [SEP]`, or `[CLS] sentence [SEP] sentence [SEP]`, for each pair."""
-        pieces, mentions = split_document(example.document, self.tokenizer), example.document.mentions
+        pieces, mentions = split_document(example.document, self.text), example.document.mentions
         for first, second in example.pairs.tolist():
             one, other = pieces.mentions[first][0], pieces.mentions[second][0]
             home, other_home = (pieces.sentences[mentions[mention].sentence] for mention in (first, second))
             if home == other_home and other - one < 2 * self.longest:
                 start, end = _around(home, (one + other + 1) // 2, 2 * self.longest)
-                ids = self._wrapped(pieces, [(start, end)])
+                ids = self.text.wrap(pieces.ids[start:end])
                 yield PairInput(ids, len(ids), (one - start + 1, other - start + 1))
             else:
                 left, right = _around(home, one, self.longest), _around(other_home, other, self.longest)
                 joint = left[1] - left[0] + 2
-                yield PairInput(
-                    self._wrapped(pieces, [left, right]), joint, (one - left[0] + 1, other - right[0] + joint)
-                )
-
-    def _wrapped(self, pieces: Pieces, ranges: list[Span]) -> list[int]:
-        closed = ([*pieces.ids[start:end], self.tokenizer.sep_token_id] for start, end in ranges)
-        return [self.tokenizer.cls_token_id, *(piece for sentence in closed for piece in sentence)]
+                ids = self.text.wrap(pieces.ids[slice(*left)], pieces.ids[slice(*right)])
+                yield PairInput(ids, joint, (one - left[0] + 1, other - right[0] + joint))
 
     def forward(self, batch: PairBatch) -> Tensor:
-        device, precision = self.device, resolved("auto", self.device, training=True)
-        ids = pad_sequence([torch.tensor(each.ids) for each in batch.inputs], True, self.tokenizer.pad_token_id)
-        places = torch.arange(ids.shape[1])
-        given = {"input_ids": ids, "attention_mask": places < torch.tensor([[len(each.ids)] for each in batch.inputs])}
-        if getattr(self.encoder.config, "type_vocab_size", 0) > 1:
-            given["token_type_ids"] = places >= torch.tensor([[each.second_segment] for each in batch.inputs])
-        with torch.autocast(device.type, torch.bfloat16, enabled=precision == "bfloat16"):
-            states = self.encoder(**{name: value.long().to(device) for name, value in given.items()}).last_hidden_state
-        events = states[torch.arange(len(ids))[:, None], torch.tensor([each.events for each in batch.inputs])]
+        ids, second_segments, places = zip(*batch.inputs, strict=True)
+        with mixed_precision(self.precision, self.device):
+            states = self.text.run(ids, second_segments).last_hidden_state
+        events = states[torch.arange(len(ids))[:, None], torch.tensor(places)]
         logits: Tensor = self.head(torch.cat([events.flatten(1).float(), self.knowledge([batch.knowledge])], 1))
         return logits
 

@@ -1,11 +1,11 @@
 """What a parse says about event mentions and their pairs, as named cues."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from subevent import wordnet
 from subevent.ingest.tokens import Parse
+from subevent.models.common.mentions import ancestry, head_token
 from subevent.models.relations.document import Document
 
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
@@ -25,7 +25,7 @@ class Head:
 
     @property
     def ancestry(self) -> list[int]:
-        return _ancestry(self.parse, self.token)
+        return ancestry(self.parse, self.token)
 
     def family(self) -> set[str]:
         """The lemma, with the verbs of a noun or the nouns of a verb: `kill` and `killing` are one event."""
@@ -48,8 +48,7 @@ def heads(document: Document, parses: Mapping[int, Parse]) -> list[Head]:
     found = []
     for index, mention in enumerate(document.mentions):
         parse, (_, (start, end)) = parses[mention.sentence], document.in_sentence(index)
-        first, last = (max(bisect_right(parse.starts, offset) - 1, 0) for offset in (start, end - 1))
-        found.append(Head(parse, min(range(first, last + 1), key=lambda token: len(_ancestry(parse, token)))))
+        found.append(Head(parse, head_token(parse, start, end)))
     return found
 
 
@@ -79,11 +78,3 @@ def path_cues(first: Head, second: Head) -> list[str]:
         between = range(first.token + 1, second.token)
         cues += [f"between {parse.lemmas[token]}" for token in between if parse.pos[token] not in _CONTENT]
     return cues
-
-
-def _ancestry(parse: Parse, token: int) -> list[int]:
-    """A token and those above it, up to the root."""
-    chain = [token]
-    while parse.heads[chain[-1]] >= 0:
-        chain.append(parse.heads[chain[-1]])
-    return chain

@@ -55,6 +55,7 @@ class Scorer(nn.Module):
     def load(cls, path: Path = WEIGHTS) -> "Scorer":
         state = load_file(path)
         networks = {name.split(".")[1] for name in state if name.startswith("networks.")}
-        scorer = cls(state["networks.0.parent.1.weight"].shape[1], len(networks))
+        with torch.random.fork_rng([]):
+            scorer = cls(state["networks.0.parent.1.weight"].shape[1], len(networks))
         scorer.load_state_dict(state)
         return scorer.eval()

@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 
 from subevent import progress, vectors
+from subevent.models.common.training import seeded
 from subevent.models.scorer.network import CLASSES, PairNetwork, Pairs
 from subevent.models.scorer.scorer import Scorer
 from subevent.models.scorer.signals import SIGNALS
@@ -26,12 +27,12 @@ def read_labels(path: Path) -> pl.DataFrame:
     return pl.read_csv(path, separator="\t", quote_char=None, schema_overrides=dict.fromkeys(SIGNALS, pl.Float64))
 
 
-def fit(labels: pl.DataFrame, seed: int = 0) -> tuple[Scorer, Tensor]:
+@seeded(0)
+def fit(labels: pl.DataFrame) -> tuple[Scorer, Tensor]:
     """The scorer, and its networks' class probabilities for each pair from the one that did not train on it.
 
     The calibration is fitted on those, so that it sees the networks as they do on new pairs.
     """
-    torch.manual_seed(seed)
     pairs = Pairs.of(labels["parent"].to_list(), labels["child"].to_list(), vectors.load())
     classes = torch.tensor([CLASSES.index(label) for label in labels["label"]])
     scorer = Scorer(pairs.phrases.shape[1], _FOLDS)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from subevent.models.classifier import training
 from subevent.models.classifier.checkpoint import Checkpoint
-from subevent.models.transformer import SMALL_ENCODER
+from subevent.models.common.hub import SMALL_ENCODER
 from subevent.settings.classifier import ClassifierSettings
 
 SETTINGS = ClassifierSettings(batch_size=2, epochs=1)

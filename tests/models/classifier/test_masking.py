@@ -3,12 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from subevent.models.classifier.masking import Masker, cropped
-from subevent.models.transformer import SMALL_ENCODER, load_transformer
+from subevent.models.common.encoder import TextEncoder
+from subevent.models.common.hub import SMALL_ENCODER
 
 
 @pytest.fixture(scope="module")
 def tokenizer():
-    return load_transformer(SMALL_ENCODER)[0]
+    return TextEncoder(SMALL_ENCODER).tokenizer
 
 
 def shown(tokenizer, text, first, second, max_tokens=48, margin=8):

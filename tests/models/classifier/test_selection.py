@@ -10,6 +10,7 @@ from subevent.files import read_json
 from subevent.models.classifier import calibration, priors, selection, validation
 from subevent.models.classifier.folder import CALIBRATION
 from subevent.models.classifier.supervision import with_held_out
+from subevent.models.common.labels import labelled
 from subevent.settings.classifier import ClassifierSettings
 
 MAJORITY = selection.chosen_rule(ClassifierSettings().as_published())
@@ -33,7 +34,7 @@ class Given:
         self.scored += len(contexts)
         p, forward = contexts["p"].to_numpy(), contexts["forward"].to_numpy()
         probabilities = np.column_stack([1 - p, p * forward, p * ~forward])
-        return probabilities, validation.labelled(probabilities, None)
+        return probabilities, labelled(probabilities, None)
 
 
 def test_the_paper_needs_three_votes_and_more_than_half():
@@ -65,7 +66,7 @@ def test_a_lost_vote_is_stopped():
 )
 def test_stopping_early_changes_no_verdict(pairs, prior, rule):
     candidates, contexts = ballot(pairs, prior)
-    tally = contexts.group_by("target").agg(contexts=pl.len(), votes=(pl.col("p") > 0.5).sum(), total=pl.sum("p"))
+    tally = contexts.group_by("target").agg(contexts=pl.len(), votes=(pl.col("p") > 0.5).sum())
     expected = candidates.join(tally, on="target").filter(rule.accepts).sort("target")
     accepted = selection.vote(selection.hopeful(candidates, rule, 20), contexts, Given(), rule)
     assert accepted["target"].to_list() == expected["target"].to_list()
@@ -74,7 +75,7 @@ def test_stopping_early_changes_no_verdict(pairs, prior, rule):
 
 def test_no_shipped_weight_makes_a_vote_count_against_its_pair():
     weights = read_json(CALIBRATION)
-    assert min(weights["probability"], weights["votes"]) >= 0
+    assert weights["votes"] >= 0
 
 
 def test_of_a_pair_and_its_reverse_the_more_confident_stands():
@@ -106,7 +107,7 @@ def test_the_cut_has_the_best_f1_where_no_pattern_helps():
     held_out = pl.DataFrame({"stated": [False, False, False, True], "label": [1, 2, 0, 1]})
     probabilities = np.array([[0.5, 0.42, 0.08], [0.6, 0.08, 0.32], [0.7, 0.27, 0.03], [0.9, 0.06, 0.04]])
     assert validation.best_cut(held_out, probabilities) == 0.3
-    assert validation.labelled(probabilities, 0.3).tolist() == [1, 2, 0, 0]
+    assert labelled(probabilities, 0.3).tolist() == [1, 2, 0, 0]
 
 
 def test_no_candidates_give_no_pairs():

@@ -5,6 +5,7 @@ import pytest
 
 from subevent.errors import InputError, ProjectError
 from subevent.files import read_json, write_json
+from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.detector import choice, folder
 from subevent.models.detector.candidates import Candidate, Usage
 from subevent.models.detector.expansion import Knowledge, candidate_triggers
@@ -12,7 +13,6 @@ from subevent.models.detector.patterns import PatternSet, confident_patterns
 from subevent.models.detector.review import Review, read_review, write_review
 from subevent.models.detector.stop_words import stop_class
 from subevent.models.detector.training import train
-from subevent.models.transformer import SMALL_ENCODER
 from subevent.phrase import Phrase
 from subevent.settings.detector import DetectorSettings
 from tests.detection_corpus import ATTACK, DIE, MOVE, contexts, found

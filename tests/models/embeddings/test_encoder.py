@@ -105,7 +105,7 @@ def test_links_are_counted_by_trigger_lemma_in_both_directions(encoder):
 
 
 def test_a_missing_damaged_or_newer_folder_is_explained(folder, tmp_path):
-    with pytest.raises(InputError, match="not an encoder"):
+    with pytest.raises(InputError, match="holds no encoder"):
         load_encoder(tmp_path)
     copy = shutil.copytree(folder, tmp_path / "copy")
     (copy / "weights.safetensors").write_bytes(b"cut")

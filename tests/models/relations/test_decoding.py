@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from subevent.models.common.labels import labelled
 from subevent.models.relations import decoding
 from subevent.models.relations.hierarchy import Found, nearest_parents
 
@@ -39,7 +40,7 @@ def test_the_threshold_separates_what_can_be_separated():
     forward = np.array([0.05] * 20 + [0.45] * 5)
     probabilities, labels = np.column_stack([1 - forward, forward, 0 * forward]), np.array([0] * 20 + [1] * 5)
     threshold = decoding.best_threshold(probabilities, labels)
-    assert decoding.independent(probabilities, np.full(25, threshold)).tolist() == labels.tolist()
+    assert labelled(probabilities, np.full(25, threshold)).tolist() == labels.tolist()
     assert decoding.average_precision(probabilities, labels) == 1
 
 

@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from subevent.experiments.relations.task import read_tasks
+from subevent.models.common.encoder import windows
+from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.relations.annotator import PASSAGE_EVENTS, passages
-from subevent.models.relations.context import windows
 from subevent.models.relations.document import Document
 from subevent.models.relations.model import RelationModel, fit
 from subevent.models.relations.pair_classifier import PairClassifier
 from subevent.models.relations.preparing import Preparer
-from subevent.models.transformer import SMALL_ENCODER
 from subevent.settings import Settings
 from tests.relation_corpora import write_hieve
 
@@ -64,11 +64,11 @@ def test_the_paper_recipe_joins_two_sentences_by_sep_and_finds_the_event_words(p
     short = task.examples(preparer, "pair")[0]
     for example in (short, long_example(preparer, "pair")):
         for pair, (ids, _, events) in zip(example.pairs, classifier.inputs(example), strict=True):
-            tokens = classifier.tokenizer.convert_ids_to_tokens(ids)
+            tokens = classifier.text.tokenizer.convert_ids_to_tokens(ids)
             assert [tokens[event] for event in events] == [example.document.words(mention) for mention in pair]
     ids, second_segment, _ = list(classifier.inputs(short))[1]
     expected = "[CLS] people cast votes during the election . [SEP] they also counted ballots . [SEP]".split()
-    assert (classifier.tokenizer.convert_ids_to_tokens(ids), second_segment) == (expected, 9)
+    assert (classifier.text.tokenizer.convert_ids_to_tokens(ids), second_segment) == (expected, 9)
 
 
 def test_the_paper_recipe_learns_a_model_for_each_scope_and_can_be_kept(preparer, task, tmp_path):

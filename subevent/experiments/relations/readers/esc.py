@@ -6,7 +6,8 @@ from pathlib import Path
 
 from subevent.errors import InputError
 from subevent.experiments.corpus_files import find, known, parse_xml, reading, table_rows
-from subevent.models.relations.document import Document, Span
+from subevent.models.common.types import Span
+from subevent.models.relations.document import Document
 
 _LABELS = ("PRECONDITION", "RISING_ACTION", "FALLING_ACTION", "NULL")
 

@@ -10,7 +10,8 @@ from scipy.sparse.csgraph import connected_components, shortest_path
 
 from subevent.experiments.corpus_files import child_text, find, known, parse_xml, reading
 from subevent.ingest.sentences import sentence_spans
-from subevent.models.relations.document import Document, Span
+from subevent.models.common.types import Span
+from subevent.models.relations.document import Document
 
 SUBEVENT, COREFERENCE = "SuperSub", "Coref"
 

@@ -9,7 +9,8 @@ from xml.etree.ElementTree import Element
 from subevent.errors import InputError
 from subevent.experiments.corpus_files import child_text, find, parse_xml, reading
 from subevent.ingest.sentences import sentence_spans
-from subevent.models.relations.document import Document, Span
+from subevent.models.common.types import Span
+from subevent.models.relations.document import Document
 
 _SUFFIX = ".RED-Relation.gold.completed.xml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")

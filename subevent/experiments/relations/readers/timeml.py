@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element
 from subevent.errors import InputError
 from subevent.experiments.corpus_files import find, known, parse_xml, reading, table_rows
 from subevent.ingest.sentences import sentence_spans
-from subevent.models.relations.document import Document, Span
+from subevent.models.common.types import Span
+from subevent.models.relations.document import Document
 
 _Links = list[tuple[str, str, str]]
 

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 
 
-def resolved(precision: str, device: torch.device, training: bool = False) -> str:
-    """What `auto` means on a device. A GPU has no use for int8."""
+def resolve_precision(precision: str, device: torch.device, int8: bool = False) -> str:
+    """Return what a precision setting means on a device. `auto` may be int8 only if `int8` allows it, on a CPU."""
     if device.type == "cuda":
         fast = precision != "float32" and torch.cuda.is_bf16_supported(including_emulation=False)
         return "bfloat16" if fast else "float32"
@@ -14,11 +14,17 @@ def resolved(precision: str, device: torch.device, training: bool = False) -> st
     has = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
     if has.get("avx512_bf16"):
         return "bfloat16"
-    return "int8" if has.get("avx512_vnni") and not training else "float32"
+    return "int8" if has.get("avx512_vnni") and int8 else "float32"
 
 
-def lowered(encoder: nn.Module, precision: str) -> None:
-    """Change an encoder in place, for scoring only."""
+def mixed_precision(precision: str, device: torch.device) -> torch.autocast:
+    """Return the context in which a forward pass of training runs."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=resolve_precision(precision, device) == "bfloat16")
+
+
+def lower_precision(encoder: nn.Module, precision: str) -> None:
+    """Change an encoder in place, for inference only."""
+    precision = resolve_precision(precision, next(encoder.parameters()).device)
     if precision == "bfloat16":
         encoder.bfloat16()
     elif precision == "int8":
@@ -29,7 +35,7 @@ def lowered(encoder: nn.Module, precision: str) -> None:
 
 
 class Int8Linear(nn.Module):
-    """Each token has its own scale, so that a sentence's score does not depend on the rest of its batch."""
+    """A linear layer in int8. Each token has its own scale, so a score does not depend on the rest of its batch."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
