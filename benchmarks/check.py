@@ -20,7 +20,11 @@ from subevent import Phrase, Project
 from subevent.kg import semantic_check, similarity
 from subevent.kg.semantic_check import Checked
 from subevent.kg.slpa import Graph, slpa
+from subevent.stages.base import Job
+from subevent.stages.check import CHECK
 from subevent.vectors import WordVectors
+from subevent.workspace import Workspace
+from subevent.workspace.contents import word_vectors
 
 LOOP_PHRASES = 1_200
 PEER_ROUNDS = 3
@@ -74,10 +78,10 @@ def time_slpa(graph: Graph) -> float:
     return peer
 
 
-def time_load(project: Project, checked: Checked) -> None:
+def time_load(job: Job, checked: Checked) -> None:
     """The same edges into the same warm server, which has the nodes and the other edges."""
     edges = checked.similar_to.head(MERGE_EDGES)
-    with project.writing_graph("benchmark", "done") as store:
+    with job.writing_graph() as store:
         store.sync_edges("SIMILAR_TO", edges.clear())
         ours = timed(lambda: store.sync_edges("SIMILAR_TO", edges))[1]
         store.sync_edges("SIMILAR_TO", edges.clear())
@@ -93,14 +97,15 @@ def main(folder: Path, preset: str = "default") -> None:
             project.db_start()
             with Memory() as memory:
                 counts, whole = timed(project.check)
+            job = Job(Workspace(project.folder), "benchmark", "done")
             checked = Checked.load(project.folder / "derived" / "check")
-            with project.writing_graph("benchmark", "done") as store:
+            with job.writing_graph() as store:
                 graph = semantic_check.as_graph(checked, semantic_check.exported(checked, store))
-            threshold = project.stage_record("check")["summary"]["similarity"]
-            time_similarity(checked.events["phrase"].to_list(), project.word_vectors(), threshold)
+            threshold = CHECK.result(job.workspace).similarity
+            time_similarity(checked.events["phrase"].to_list(), word_vectors(job.workspace), threshold)
             peer = time_slpa(graph)
             compare("All of check, against cdlib's one run", peer, whole, f"{memory.python:.1f} GB; {counts}")
-            time_load(project, checked)
+            time_load(job, checked)
         finally:
             project.db_stop()
 

@@ -17,13 +17,16 @@ import polars as pl
 import spacy
 import torch
 
-from subevent import Project, assets
+from subevent import assets
 from subevent.ingest.pairs import ENDS
 from subevent.models.classifier import selection, training
 from subevent.models.classifier.masking import Masked
 from subevent.models.classifier.network import Classifier, load_classifier
 from subevent.models.classifier.scoring import Scorer
 from subevent.models.common.labels import labelled
+from subevent.stages.acquire import candidates_with_contexts
+from subevent.workspace import Workspace
+from subevent.workspace.contents import open_corpus, open_shards
 
 BATCH = 16
 TRAINED, VOTED, PARSED = 960, 5000, 1500
@@ -53,22 +56,22 @@ def plain_scores(classifier: Classifier, contexts: pl.DataFrame) -> np.ndarray:
     return torch.cat([classifier(batch).softmax(1) for batch in batches(classifier, contexts)]).cpu().numpy()
 
 
-def compare_training(project: Project, contexts: pl.DataFrame) -> None:
-    settings = project.settings.classifier.changed(epochs=1)
+def compare_training(workspace: Workspace, contexts: pl.DataFrame) -> None:
+    settings = workspace.settings.classifier.changed(epochs=1)
     sentences = contexts.sample(min(TRAINED, len(contexts)), seed=0).with_columns(label=pl.int_range(pl.len()) % 3)
-    fresh = partial(training.untrained, project.located(settings.encoder), settings, 0)
+    fresh = partial(training.untrained, workspace.resolve(settings.encoder), settings, 0)
     training.train(fresh(), sentences.head(2 * BATCH), settings, 0)
     _, plain = timed(partial(plain_training, fresh(), sentences))
     _, ours = timed(partial(training.train, fresh(), sentences, settings, 0))
     print(f"training on {len(sentences):,} sentences: plain {plain:.1f} s, ours {ours:.1f} s; {plain / ours:.1f} times")
 
 
-def compare_acquisition(project: Project, candidates: pl.DataFrame, contexts: pl.DataFrame, shards: Any) -> None:
-    settings, folder = project.settings.classifier, project.folder / "models" / "classifier"
+def compare_acquisition(workspace: Workspace, candidates: pl.DataFrame, contexts: pl.DataFrame, shards: Any) -> None:
+    settings, folder = workspace.settings.classifier, workspace.folder / "models" / "classifier"
     rule, scorer = selection.chosen_rule(settings), Scorer.of(folder, settings.scoring_precision)
     sizes = contexts.group_by(ENDS).len().sort(ENDS).sample(fraction=1, shuffle=True, seed=0)
     contexts = contexts.join(sizes.filter(pl.col("len").cum_sum() <= VOTED), on=ENDS, how="semi", maintain_order="left")
-    in_order = project.corpus().sentences().select(sentence="id").collect()
+    in_order = open_corpus(workspace).sentences().select(sentence="id").collect()
     in_order = in_order.join(contexts.with_row_index(), on="sentence", maintain_order="left_right")
 
     scorer.score(contexts.head(2000), shards)  # starts the workers
@@ -89,21 +92,22 @@ def compare_acquisition(project: Project, candidates: pl.DataFrame, contexts: pl
     )
 
 
-def estimate_parsing(project: Project) -> None:
-    texts = project.corpus().sentences().collect()["text"]
+def estimate_parsing(workspace: Workspace) -> None:
+    texts = open_corpus(workspace).sentences().collect()["text"]
     sample, pipeline = texts.sample(min(PARSED, len(texts)), seed=0), spacy.load(assets.spacy_model("en_core_web_sm"))
     _, seconds = timed(lambda: list(pipeline.pipe(sample)))
-    whole = seconds * texts.str.len_chars().sum() / sample.str.len_chars().sum() / project.settings.workers
+    whole = seconds * texts.str.len_chars().sum() / sample.str.len_chars().sum() / workspace.settings.workers
     print(f"spaCy's small pipeline, from {len(sample):,} sentences: {whole:.0f} s for the corpus on all cores")
 
 
 def main(folder: str) -> None:
-    with Project(folder) as project, project.writing(), project.shards() as shards:
-        rule = selection.chosen_rule(project.settings.classifier)
-        candidates, contexts = project.ballot(rule, shards)
-        compare_training(project, contexts)
-        compare_acquisition(project, candidates, contexts, shards)
-        estimate_parsing(project)
+    workspace = Workspace(folder)
+    with workspace.writing(), open_shards(workspace) as shards:
+        rule = selection.chosen_rule(workspace.settings.classifier)
+        candidates, contexts = candidates_with_contexts(workspace, rule, shards)
+        compare_training(workspace, contexts)
+        compare_acquisition(workspace, candidates, contexts, shards)
+        estimate_parsing(workspace)
 
 
 if __name__ == "__main__":

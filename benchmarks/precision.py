@@ -22,6 +22,10 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import load_judge
+from subevent.stages.check import decided
+from subevent.stages.ingest import mined_pairs
+from subevent.workspace import Workspace
+from subevent.workspace.contents import open_imports, word_vectors
 
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
@@ -43,9 +47,9 @@ def labelled(path: Path) -> pl.DataFrame:
 
 def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     """The candidates as `check` scores them, without the round trip through Neo4j, which changes no edge."""
-    settings = project.settings.check.changed(**changes)
-    pairs = candidates.merged(project.mined_pairs("subevent"), project.imports().pairs("candidates"))
-    checked, _ = semantic_check.construct(pairs, project.word_vectors(), settings)
+    workspace, settings = Workspace(project.folder), project.settings.check.changed(**changes)
+    pairs = candidates.merged(mined_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
+    checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
     semantic_check.cluster(checked, semantic_check.edge_tables(checked), settings, seed, project.settings.workers)
     return load_judge(settings.scorer)(checked.candidates)
 
@@ -85,7 +89,7 @@ def published(folder: Path, labels: pl.DataFrame) -> None:
 def mined(folder: Path, labels: pl.DataFrame) -> None:
     """Each pair is weighted by the number of accepted, or rejected, candidates that it stands for."""
     with Project(folder) as project:
-        table = project.decided().candidates.with_columns(population=pl.len().over("accepted"))
+        table = decided(Workspace(project.folder)).candidates.with_columns(population=pl.len().over("accepted"))
         rows = labels.join(table, on=ENDS).with_columns(weight=pl.col("population") / pl.len().over("accepted"))
         right, weight = rows["right"].to_numpy(), rows["weight"].to_numpy()
         confidence = rows["confidence"].to_numpy()

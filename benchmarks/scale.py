@@ -4,20 +4,21 @@ python benchmarks/scale.py NEW_PROJECT_FOLDER FILE…
 """
 
 import sys
+from functools import partial
 
 from measuring import Memory, timed
 
-from subevent import Project
+from subevent.api.ingesting import ingest
+from subevent.stages.pipeline import STAGES
+from subevent.stages.runner import running, status
+from subevent.workspace import Workspace
 
 
 def main(folder: str, files: list[str]) -> None:
-    with Project(folder) as project:
-        stages = {
-            "ingest": lambda: project.ingest(files),
-            "check": project.check,
-            "classifier and acquire": project.extend,
-            "embeddings": project.train_embeddings,
-        }
+    workspace = Workspace(folder)
+    with running(workspace) as runner:
+        stages = {"reading and ingest": partial(ingest, workspace, files, None)}
+        stages |= {stage.name: partial(runner.build, [stage]) for stage in STAGES[1:]}
         total = 0.0
         try:
             for name, stage in stages.items():
@@ -28,10 +29,10 @@ def main(folder: str, files: list[str]) -> None:
                     f"{name}: {seconds:.0f} s, {memory.total:.1f} GB in all, {memory.worker:.1f} GB a worker",
                     flush=True,
                 )
-            size = sum(file.stat().st_size for file in project.folder.rglob("*") if file.is_file())
-            print(f"All: {total:.0f} s, {size / 1e9:.1f} GB on disk", *project.status(), sep="\n")
+            size = sum(file.stat().st_size for file in workspace.folder.rglob("*") if file.is_file())
+            print(f"All: {total:.0f} s, {size / 1e9:.1f} GB on disk", *status(workspace, STAGES), sep="\n")
         finally:
-            project.db_stop()
+            workspace.database.server.stop()
 
 
 if __name__ == "__main__":

@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from subevent.errors import SubeventError
+from subevent.ingest.readers.records import ReadOptions
 
 if TYPE_CHECKING:
     from subevent.models.embeddings.encoder import load_encoder
     from subevent.phrase import Phrase
     from subevent.project import Project
 
-__all__ = ["Phrase", "Project", "SubeventError", "load_encoder"]
+__all__ = ["Phrase", "Project", "ReadOptions", "SubeventError", "load_encoder"]
 
 # Imported on first use, so that `import subevent` loads neither torch nor the database driver.
 _HOMES = {

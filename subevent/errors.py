@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message is a sentence that names the cause and the fix."""
 
+from pathlib import Path
+
 
 class SubeventError(Exception):
     """The base of every expected failure. The CLI prints its message without a traceback."""
@@ -7,6 +9,10 @@ class SubeventError(Exception):
 
 class InputError(SubeventError):
     """A file, phrase, query or setting cannot be used."""
+
+
+class UnconfirmedRemoval(InputError):
+    """A removal would empty the project, and the caller has not said that this is meant."""
 
 
 class AssetError(SubeventError):
@@ -19,6 +25,14 @@ class DatabaseError(SubeventError):
 
 class ProjectError(SubeventError):
     """The project is locked, incomplete, in a newer format, or lacks an earlier stage."""
+
+
+class DamagedFile(ProjectError):
+    """One of the project's own files is missing or cannot be read."""
+
+
+def damaged_file(path: Path) -> DamagedFile:
+    return DamagedFile(f"{path} is {'damaged' if path.exists() else 'missing'}; restore it from a backup.")
 
 
 def refuse_newer(what: str, found: int, readable: int) -> None:

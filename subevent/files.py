@@ -12,38 +12,57 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from subevent.errors import ProjectError
+import psutil
+
+from subevent.errors import ProjectError, damaged_file
 
 SCRATCH = ".partial-"
 """Starts the name of whatever is being written or deleted."""
 
 _SCRATCH_NAME = re.compile(rf"{re.escape(SCRATCH)}(\d+)-[0-9a-f]{{6}}-")
+_EARLIER = "earlier.version"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LEAST_FREE_BYTES = 1 << 16
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def replacing(target: Path, durable: bool = True) -> Iterator[Path]:
     """Yield a scratch path beside `target`; the file or folder written there replaces `target` on success.
 
-    A folder is replaced whole, so pass only folders that the product owns.
+    A folder is replaced whole, so pass only folders that the product owns. A `durable` write survives a power cut.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    scratch, earlier = _scratch(target), _scratch(target)
+    scratch, earlier = _scratch(target), _scratch(target.with_name(_EARLIER))
     try:
         yield scratch
+        if durable:
+            flush([*scratch.rglob("*"), scratch])
         if scratch.is_dir() and target.is_dir():
-            target.rename(earlier)
+            earlier.mkdir()
+            target.rename(earlier / target.name)
         scratch.replace(target)
+        if durable:
+            flush([target.parent])
     except Exception as error:
         # Each library has its own exception for a write that failed. Most quote the system; else the disk is asked.
         if any(os.strerror(code) in str(error) for code in _NO_ROOM) or disk_is_full(target.parent):
             raise ProjectError(f"There is no room to write {target}; free some disk space and try again.") from error
         raise
     finally:
-        _delete(scratch)
-        _delete(earlier)
+        _clear_scratch(earlier)
+        _clear_scratch(scratch)
+
+
+def flush(paths: Iterable[Path]) -> None:
+    """Wait until files, and the names in folders, are on the disk."""
+    for path in paths:
+        if os.name == "posix" or path.is_file():  # Windows cannot open a folder, and flushes only for a writer
+            descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def disk_is_full(folder: Path) -> bool:
@@ -57,12 +76,20 @@ def discard(path: Path) -> None:
 
 def discard_leftovers(paths: Iterable[Path]) -> None:
     """Of `paths`, delete the scratch files and folders of killed processes, which may have had this one's id."""
-    import psutil
-
     for path in list(paths):
         named = _SCRATCH_NAME.match(path.name)
         if named and (int(named[1]) == os.getpid() or not psutil.pid_exists(int(named[1]))):
-            _delete(path)
+            _clear_scratch(path)
+
+
+def _clear_scratch(path: Path) -> None:
+    """Delete a scratch path. A folder that was set aside in it, and never replaced, goes back to its place."""
+    if path.is_dir() and _SCRATCH_NAME.sub("", path.name) == _EARLIER:
+        for folder in list(path.iterdir()):
+            if not (path.parent / folder.name).exists():
+                folder.rename(path.parent / folder.name)
+        path = path.rename(_scratch(path.with_name("superseded")))  # so that half of it is never put back
+    _delete(path)
 
 
 def _scratch(target: Path) -> Path:
@@ -86,18 +113,19 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def read_record(path: Path, default: Any) -> Any:
-    """One of a project's own JSON files, or `default` if it has not been written."""
+def read_record(path: Path, **fields: type) -> dict[str, Any]:
+    """Read one of a project's own JSON files, which must have the given fields with values of the given types."""
     try:
-        return read_json(path)
-    except FileNotFoundError:
-        return default
-    except ValueError as error:
-        raise ProjectError(f"{path} is damaged; restore it from a backup.") from error
+        record = read_json(path)
+    except (FileNotFoundError, ValueError) as error:
+        raise damaged_file(path) from error
+    if not isinstance(record, dict) or not all(isinstance(record.get(name), kind) for name, kind in fields.items()):
+        raise damaged_file(path)
+    return record
 
 
 def fingerprint(*parts: Any) -> str:
-    """A short, stable digest of JSON-like values."""
+    """Return a short, stable digest of JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:20]
 
 
@@ -106,8 +134,14 @@ def file_fingerprint(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:20]
 
 
+def path_stamp(path: Path) -> list[tuple[str, int, int]]:
+    """Return the name, size and age of a file, or of each file in a folder."""
+    files = [path] if path.is_file() else sorted(file for file in path.rglob("*") if file.is_file())
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+
+
 def inert_cell(text: str) -> str:
-    """`text` as a CSV cell that a spreadsheet shows and does not run: a would-be formula gets a leading quote."""
+    """Return a CSV cell that a spreadsheet shows and does not run: a would-be formula gets a leading quote."""
     return f"'{text}" if text.lstrip("'").startswith(_FORMULA_STARTS) else text
 
 

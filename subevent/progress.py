@@ -10,6 +10,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 log = logging.getLogger("subevent")
+log.addHandler(logging.NullHandler())  # without a handler, Python would print our warnings
 
 _SECONDS_BETWEEN_LINES = 15.0
 _shown = False

@@ -4,10 +4,19 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import polars as pl
 
 from subevent import Project
+from subevent.stages.acquire import ACQUIRE
+from subevent.stages.base import Job
+from subevent.stages.classifier import CLASSIFIER
+from subevent.stages.ingest import INGEST
+from subevent.stages.pipeline import update_graph
+from subevent.stages.publish import PUBLISH
+from subevent.stages.runner import running
+from subevent.workspace.contents import open_corpus
 
 STORIES = {
     "attack": "Ten people were killed during the attack. Gunmen wounded soldiers during the attack.",
@@ -56,12 +65,41 @@ def story_table(path, *names):
     return path
 
 
+def workspace_of(project):
+    return project._workspace
+
+
+def corpus_of(project):
+    return open_corpus(workspace_of(project))
+
+
+def states(project):
+    return {row["stage"]: row["state"] for row in project.status()}
+
+
+@contextmanager
+def writing_graph(project, stage, fingerprint):
+    """Write to the graph as a stage does. With no fingerprint, the graph stays incomplete."""
+    workspace = workspace_of(project)
+    with workspace.writing(), Job(workspace, stage, fingerprint).writing_graph() as store:
+        (project.folder / "stages").mkdir(exist_ok=True)
+        (project.folder / "stages" / "test.json").touch()  # a project with nothing stored would be removed
+        yield store
+
+
+def build_pairs(project, keep_models=False):
+    """As `build`, without the embeddings."""
+    with running(workspace_of(project), keep_models) as runner:
+        update_graph(runner)
+        runner.build([CLASSIFIER, ACQUIRE, PUBLISH])
+
+
 def mined(project):
     """All that later stages read of the text."""
-    corpus, derived = project.corpus(), project.folder / "derived"
+    corpus, derived = corpus_of(project), project.folder / "derived"
     tables = [pl.read_parquet(derived / f"{name}.parquet", glob=False) for name in ("pairs", "mentions")]
     tables += [table.sort("id").collect() for table in (corpus.documents(), corpus.sentences())]
-    return [table.rows() for table in tables], project.stage_fingerprint("ingest")
+    return [table.rows() for table in tables], INGEST.last_run(workspace_of(project)).fingerprint
 
 
 def dump(connection):

@@ -3,6 +3,7 @@
 import polars as pl
 
 from subevent.phrase import Phrase
+from tests.newsroom import writing_graph
 
 MARKUP = '</script><img src=x onerror="window.hacked=1"> [bold]&amp;'
 ODD_PHRASE = '=1+1 [throw] <b>"stone",'
@@ -69,8 +70,7 @@ def fill(project):
         ),
         "IN": ("", PRINTED_IN),
     }
-    with project.writing_graph("check", "small") as store:
-        project.record_stage("small", "small", {})  # a project with nothing stored would be removed
+    with writing_graph(project, "check", "small") as store:
         for label, (columns, rows) in nodes.items():
             store.sync_nodes(label, pl.DataFrame(rows, columns.split(), orient="row"))
         for kind, (columns, rows) in edges.items():

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -46,3 +47,22 @@ with replacing(pathlib.Path("a")) as scratch:
     assert len(list(tmp_path.iterdir())) == 3
     discard_leftovers(tmp_path.iterdir())
     assert set(tmp_path.iterdir()) == kept
+
+
+def test_a_folder_that_was_set_aside_comes_back_after_an_error_or_a_kill(tmp_path, monkeypatch):
+    (tmp_path / "model").mkdir()
+    (tmp_path / "model" / "weights").write_text("earlier")
+    code = """
+import os, pathlib
+from subevent.files import replacing
+pathlib.Path.replace = lambda *_: os._exit(0)
+with replacing(pathlib.Path("model")) as scratch:
+    scratch.mkdir()
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert not (tmp_path / "model").exists()
+    discard_leftovers(tmp_path.iterdir())
+    monkeypatch.setattr(type(tmp_path), "replace", lambda *_: signal.default_int_handler(0, None))
+    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "model") as scratch:
+        scratch.mkdir()
+    assert sorted(tmp_path.rglob("*")) == [tmp_path / "model", tmp_path / "model" / "weights"]

@@ -1,1 +1,1 @@
-"""The parts of `subevent.Project`, one group of commands to a file."""
+"""What the commands do, as plain functions over a `Workspace`. `subevent.Project` documents their arguments."""

@@ -1,31 +1,32 @@
 """Where a command may write its result."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from subevent.api.detection import REVIEW_FILE
-from subevent.api.detection import STAGE as DETECTOR
-from subevent.api.workspace import MANIFEST, OWN_FOLDERS, PathLike, Workspace
-from subevent.errors import InputError
+from subevent.errors import DamagedFile, InputError
+from subevent.files import read_record
 from subevent.settings import FILE as SETTINGS_FILE
+from subevent.workspace import PathLike, Workspace
+from subevent.workspace.contents import open_corpus, open_imports
+from subevent.workspace.folder import MANIFEST, OWN_FOLDERS, TRIGGER_REVIEW
+from subevent.workspace.upgrade import TRAINING_RECORD
 
 
-def output_path(project: Workspace, output: PathLike) -> Path:
-    """`output` in full, unless writing there would replace one of the project's inputs or its own files."""
+def output_path(workspace: Workspace, output: PathLike) -> Path:
+    """Return `output` in full, unless writing there would replace one of the project's inputs or its own files."""
     path = Path(output).expanduser().resolve()
-    own = (project.folder / name for name in (*OWN_FOLDERS, MANIFEST, SETTINGS_FILE, REVIEW_FILE))
-    if project.folder.is_relative_to(path) or any(map(path.is_relative_to, own)):
+    own = (workspace.folder / name for name in (*OWN_FOLDERS, MANIFEST, SETTINGS_FILE, TRIGGER_REVIEW))
+    if workspace.folder.is_relative_to(path) or any(map(path.is_relative_to, own)):
         raise InputError(f"{output} is where the project keeps its own files; choose another place.")
-    if path.exists() and any(each.exists() and each.samefile(path) for each in _inputs(project)):
+    if path.exists() and any(each.exists() and each.samefile(path) for each in _inputs(workspace)):
         raise InputError(f"{output} is one of the project's inputs; choose another name.")
     return path
 
 
-def _inputs(project: Workspace) -> list[Path]:
-    from subevent.ingest.corpus import Corpus
-    from subevent.ingest.imports import Imports
-
-    documents = [Path(source["path"]) for source in Corpus(project.folder / "corpus").sources.values()]
-    imported = [project.folder.parent / name for name in Imports(project.folder / "imports").files]
-    trained_on = (project.stage_record(DETECTOR) or {"summary": {"inputs": {}}})["summary"]["inputs"]
-    annotated = [Path(file) for name, file in trained_on.items() if name != "dataset"]
-    return [*documents, *imported, *annotated, Path(project.located(project.settings.vectors)).expanduser()]
+def _inputs(workspace: Workspace) -> list[Path]:
+    paths = [Path(file.path) for file in open_corpus(workspace).files.values()]
+    paths += [workspace.folder.parent / name for name in open_imports(workspace).files]
+    with suppress(DamagedFile):  # there is no detector
+        trained_on = read_record(workspace.folder / "models" / "detector" / TRAINING_RECORD)["summary"]["inputs"]
+        paths += [Path(file) for name, file in trained_on.items() if name != "dataset"]
+    return [*paths, Path(workspace.resolve(workspace.settings.vectors)).expanduser()]

@@ -6,9 +6,13 @@ from pathlib import Path
 
 from subevent import progress
 from subevent.api.outputs import output_path
-from subevent.api.workspace import PathLike, Rows, Workspace
 from subevent.errors import InputError
 from subevent.files import fingerprint, read_json, replacing, write_json
+from subevent.kg.hierarchy import all_edges
+from subevent.kg.lookup import require_events
+from subevent.kg.view import page, surroundings
+from subevent.workspace import PathLike, Rows, Workspace
+from subevent.workspace.folder import GROUPS
 
 LEVELS = 3
 MOST_CHILDREN_DRAWN = 200
@@ -16,59 +20,47 @@ MOST_CHILDREN_DRAWN = 200
 _GROUPS_VERSION = 1
 
 
-class Viewing(Workspace):
-    def groups(self, phrase: str | None = None, level: int | None = None) -> Rows:
-        """Parents grouped by the subevents that they share, in three nested levels from broad to fine.
+def groups(workspace: Workspace, phrase: str | None, level: int | None) -> Rows:
+    if level is not None and not 1 <= level <= LEVELS:
+        raise InputError(f"The level must be from 1 (broad) to {LEVELS} (fine), not {level}.")
+    members = set(require_events(workspace.database.graph(), phrase, "children")) if phrase is not None else None
+    groups = _all_groups(workspace)
+    if level:
+        groups = [group for group in groups if group["level"] <= level]
+        divided = {group["group"].rpartition(".")[0] for group in groups}
+        groups = [group for group in groups if group["group"] not in divided]
+    return [group for group in groups if members is None or members.intersection(group["parents"])]
 
-        With `phrase`, only its groups. With `level`, the division at that level: there a group that was not divided
-        further stands for itself.
-        """
-        from subevent.kg.lookup import require_events
 
-        if level is not None and not 1 <= level <= LEVELS:
-            raise InputError(f"The level must be from 1 (broad) to {LEVELS} (fine), not {level}.")
-        members = set(require_events(self.graph(), phrase, "children")) if phrase is not None else None
-        groups = self._all_groups()
-        if level:
-            groups = [group for group in groups if group["level"] <= level]
-            divided = {group["group"].rpartition(".")[0] for group in groups}
-            groups = [group for group in groups if group["group"] not in divided]
-        return [group for group in groups if members is None or members.intersection(group["parents"])]
+def _all_groups(workspace: Workspace) -> Rows:
+    """Return the groups of all levels, which are cached until the edges change."""
+    edges = sorted(edge[:3] for edge in all_edges(workspace.database.graph()))
+    version = fingerprint(_GROUPS_VERSION, workspace.settings.seed, edges)
+    cache = workspace.folder / GROUPS / "groups.json"
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        return list(read_json(cache)[version])
+    from subevent.kg.groups import group_parents  # its libraries take seconds to import
 
-    def _all_groups(self) -> Rows:
-        """Kept until the edges change."""
-        from subevent.kg.hierarchy import all_edges
+    subevents: dict[str, dict[str, float]] = {}
+    for parent, child, confidence in edges:
+        subevents.setdefault(parent, {})[child] = confidence
+    with progress.task("Grouping parents"):
+        groups = [group._asdict() for group in group_parents(subevents, LEVELS, workspace.settings.seed)]
+    write_json(cache, {version: groups})
+    return groups
 
-        edges = sorted(edge[:3] for edge in all_edges(self.graph()))
-        version = fingerprint(_GROUPS_VERSION, self.settings.seed, edges)
-        cache = self.folder / "derived" / "groups" / "groups.json"
-        with suppress(FileNotFoundError, ValueError, KeyError):
-            return list(read_json(cache)[version])
-        from subevent.kg.groups import group_parents
 
-        subevents: dict[str, dict[str, float]] = {}
-        for parent, child, confidence in edges:
-            subevents.setdefault(parent, {})[child] = confidence
-        with progress.task("Grouping parents"):
-            groups = [group._asdict() for group in group_parents(subevents, LEVELS, self.settings.seed)]
-        write_json(cache, {version: groups})
-        return groups
-
-    def view(self, phrase: str, output: PathLike | None = None, limit: int = 25) -> Path:
-        """Write an offline, interactive page of an event's parents and at most `limit` children. Returns its path."""
-        from subevent.kg.lookup import require_events
-        from subevent.kg.view import page, surroundings
-
-        if not 1 <= limit <= MOST_CHILDREN_DRAWN:
-            raise InputError(f"A picture can hold from 1 to {MOST_CHILDREN_DRAWN} children, not {limit}.")
-        graph = self.graph()
-        phrases = require_events(graph, phrase)
-        path = output_path(self, output or "-".join(["subevent", *re.findall(r"[^\W_]+", phrase.lower())]) + ".html")
-        if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-            raise InputError(f"Cannot write the page to {output or path}; name a file that ends in .html.")
-        pairs = surroundings(graph, phrases, limit)
-        if not pairs:
-            raise InputError(f"{phrases[0]!r} has no accepted parent or subevent to draw; try another event.")
-        with replacing(path) as scratch:
-            scratch.write_text(page(phrase, phrases, pairs, self._all_groups()), encoding="utf-8", newline="\n")
-        return path
+def view(workspace: Workspace, phrase: str, output: PathLike | None, limit: int) -> Path:
+    if not 1 <= limit <= MOST_CHILDREN_DRAWN:
+        raise InputError(f"A picture can hold from 1 to {MOST_CHILDREN_DRAWN} children, not {limit}.")
+    graph = workspace.database.graph()
+    phrases = require_events(graph, phrase)
+    path = output_path(workspace, output or "-".join(["subevent", *re.findall(r"[^\W_]+", phrase.lower())]) + ".html")
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise InputError(f"Cannot write the page to {output or path}; name a file that ends in .html.")
+    pairs = surroundings(graph, phrases, limit)
+    if not pairs:
+        raise InputError(f"{phrases[0]!r} has no accepted parent or subevent to draw; try another event.")
+    with replacing(path) as scratch:
+        scratch.write_text(page(phrase, phrases, pairs, _all_groups(workspace)), encoding="utf-8", newline="\n")
+    return path

@@ -1,6 +1,7 @@
 """The commands that build a graph."""
 
 import shlex
+import sys
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,6 +21,8 @@ from subevent.cli.inputs import (
     exit_if_skipped,
 )
 from subevent.cli.output import Format, FormatOption, print_rows
+from subevent.cypher import statement
+from subevent.errors import UnconfirmedRemoval
 from subevent.ingest.readers.records import ReadOptions
 
 if TYPE_CHECKING:
@@ -36,8 +39,6 @@ class Kind(StrEnum):
 @command(app, folder="subevent-demo", rich_help_panel=BUILD)
 def demo(project: "Project", format: FormatOption = Format.TABLE) -> None:
     """Build a graph from 300 news articles, in ./subevent-demo, and show what it found."""
-    from subevent.cypher import statement
-
     project.demo()
     rows = project.graph().read(statement("read/best_pairs"), limit=20)
     print_rows(rows, format)
@@ -109,11 +110,29 @@ def extract(
 @command(app, rich_help_panel=BUILD)
 def remove(
     project: "Project",
-    documents: Annotated[list[str], typer.Argument(metavar="DOC...", help="Document ids, or files or folders.")],
+    documents: Annotated[
+        list[str] | None, typer.Argument(metavar="DOC...", help="Document ids, or files or folders.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take their removal back, and read them again.")] = False,
+    show: Annotated[bool, typer.Option("--list", help="Print what stays out because it was removed.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Go ahead even if nothing would be left.")] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Retract documents, or ingested or imported files, with their evidence."""
-    print_rows([project.remove(documents)], format)
+    """Erase documents, or ingested or imported files, with their evidence. They stay out of later builds."""
+    if show == bool(documents):
+        raise typer.BadParameter("Name the documents or files, or else pass --list.")
+    if not documents:
+        print_rows(project.removed(), format, ["removed"])
+    elif undo:
+        print_rows([project.undo_remove(documents)], format)
+    else:
+        try:
+            counts = project.remove(documents, everything=yes)
+        except UnconfirmedRemoval:
+            if not (sys.stdin.isatty() and typer.confirm("That is all that the project holds. Remove it?", err=True)):
+                raise
+            counts = project.remove(documents, everything=True)
+        print_rows([counts], format)
 
 
 @command(app, "import", rich_help_panel=BUILD)

@@ -1,10 +1,13 @@
 """What every command shares: the options that choose a project and its settings."""
 
 import inspect
+import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -49,15 +52,25 @@ def chosen_options(context: typer.Context, given: dict[str, Any]) -> dict[str, A
     return {name: value for layer in layers for name, value in layer.items() if value is not None}
 
 
+@dataclass(frozen=True)
+class Command:
+    """A command that is ready to be added to its group."""
+
+    group: typer.Typer
+    name: str | None
+    callback: Callable[..., None]
+    details: dict[str, Any]
+
+
 def command(
-    app: typer.Typer, name: str | None = None, folder: str | None = None, **details: Any
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Register a function whose first parameter is the `Project`; the command gets the project's options instead.
+    group: typer.Typer, name: str | None = None, folder: str | None = None, **details: Any
+) -> Callable[[Callable[..., None]], Command]:
+    """Make a command of a function whose first parameter is the `Project`. It gets the project's options instead.
 
     `folder` is this command's own default for the project folder.
     """
 
-    def register(function: Callable[..., None]) -> Callable[..., None]:
+    def decorate(function: Callable[..., None]) -> Command:
         @wraps(function)
         def run(context: typer.Context, **arguments: Any) -> None:
             options = chosen_options(context, {option.name: arguments.pop(option.name) for option in PROJECT_OPTIONS})
@@ -67,16 +80,19 @@ def command(
         parameters = [*list(inspect.signature(function).parameters.values())[1:], _CONTEXT, *PROJECT_OPTIONS]
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        app.command(name, **details)(run)
-        return function
+        return Command(group, name, run, details)
 
-    return register
+    return decorate
+
+
+def register(*modules: ModuleType) -> None:
+    """Add the modules' commands to their groups, in the order in which `--help` is to list them."""
+    for each in (value for module in modules for value in vars(module).values() if isinstance(value, Command)):
+        each.group.command(each.name, **each.details)(each.callback)
 
 
 def _open(options: dict[str, Any], folder: str | None) -> "Project":
-    import os
-
-    from subevent.project import Project
+    from subevent.project import Project  # only now, so that `--help` is quick and the process has been claimed
 
     if "preset" in options:
         options["preset"] = options["preset"].value

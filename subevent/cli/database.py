@@ -1,6 +1,7 @@
 """`subevent db`: the local server."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -47,7 +48,8 @@ def browser(
 ) -> None:
     """Open Neo4j Browser on the project's graph, and show how to sign in."""
     details = project.db_browser()
-    password = project.server.password if show_password else f"in {details['password_file']} (or pass --show-password)"
+    file = Path(details["password_file"])
+    password = file.read_text(encoding="utf-8").strip() if show_password else f"in {file} (or pass --show-password)"
     print(f"Browser:  {details['url']}\nUser:     {details['user']}\nPassword: {password}", flush=True)
     if launch and sys.stdout.isatty():
         typer.launch(details["url"])

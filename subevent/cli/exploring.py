@@ -1,12 +1,11 @@
-"""`subevent children`, `parents`, `similar` and `explain`, and the other commands that read the graph."""
+"""`subevent children`, `parents`, `similar` and `explain`."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from subevent.cli.apps import READ, app
-from subevent.cli.common import command
+from subevent.cli.common import Command, command
 from subevent.cli.output import Format, FormatOption, print_rows
 from subevent.cli.phrases import PhraseArgument, phrase_argument
 
@@ -24,7 +23,7 @@ LimitOption = Annotated[
 ]
 
 
-def _add_relatives_command(relatives: Literal["children", "parents"], text: str) -> None:
+def _relatives_command(relatives: Literal["children", "parents"], text: str) -> Command:
     @command(app, relatives, help=text, rich_help_panel=READ)
     def show(
         project: "Project",
@@ -47,9 +46,11 @@ def _add_relatives_command(relatives: Literal["children", "parents"], text: str)
         else:
             print_rows(edges, format, [*EDGE_COLUMNS, *["level"] * (depth > 1), *["score"] * predict])
 
+    return show
 
-_add_relatives_command("children", "Show the subevents of an event.")
-_add_relatives_command("parents", "Show the events that an event is part of.")
+
+children = _relatives_command("children", "Show the subevents of an event.")
+parents = _relatives_command("parents", "Show the events that an event is part of.")
 
 
 @command(app, rich_help_panel=READ)
@@ -84,7 +85,3 @@ def explain(
 
 def _limit(given: int | None, format: Format, screenful: int) -> int | None:
     return screenful if given is None and format is Format.TABLE else given
-
-
-for _module in ("viewing", "querying", "exporting"):
-    import_module(f"subevent.cli.{_module}")

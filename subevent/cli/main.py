@@ -2,29 +2,44 @@
 
 import os
 import sys
-from importlib import import_module
 
-from subevent import lean, progress
+from subevent import process, progress
+from subevent.cli import (
+    building,
+    classifier,
+    database,
+    detection,
+    discourse,
+    embeddings,
+    exploring,
+    exporting,
+    querying,
+    relations,
+    reviewing,
+    viewing,
+)
 from subevent.cli.apps import app
+from subevent.cli.common import register
 from subevent.errors import SubeventError
 
-# Each registers its commands when imported, in the order that `--help` lists them.
-for _module in (
-    "building",
-    "reviewing",
-    "classifier",
-    "exploring",
-    "embeddings",
-    "relations",
-    "discourse",
-    "detection",
-    "database",
-):
-    import_module(f"subevent.cli.{_module}")
+register(
+    building,
+    reviewing,
+    classifier,
+    exploring,
+    viewing,
+    querying,
+    exporting,
+    embeddings,
+    relations,
+    discourse,
+    detection,
+    database,
+)
 
 
 def run() -> None:
-    lean.claim_process()
+    process.claim()
     progress.show()
     try:
         app(prog_name="subevent")

@@ -40,14 +40,14 @@ def review(
     """Accept or reject pairs for good. With no argument, asks about those nearest the threshold."""
     flags = (accept, True), (reject, False), (clear, None)
     verdicts: Iterable[Verdict] = [(*pair, verdict) for pairs, verdict in flags for pair in pairs or ()]
-    if not (verdicts or files or show):
+    if asking := not (verdicts or files or show):
         verdicts = _asked(project, limit)
-    rows = project.review(verdicts, files or (), encoding) if verdicts or files else []
+    rows = project.review(verdicts, files or (), encoding, one_by_one=asking) if verdicts or files else []
     print_rows(project.reviewed() if show else rows, format, ("parent", "child", "verdict"))
 
 
 def _asked(project: "Project", limit: int) -> Iterator["Verdict"]:
-    """Stopping in any way keeps the answers given so far."""
+    """Ask about each pair, and yield each answer before the next question."""
     for row in project.to_review(limit):
         question = f"\n{row['parent']} → {row['child']}  ({row['confidence']:.2f})\n  {row['sentence'] or ''}"
         print(printable(question), file=sys.stderr)

@@ -3,8 +3,6 @@
 It is the unit of shard work. No sentence is in two blocks, so workers never share a file.
 """
 
-import hashlib
-import signal
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,16 +11,12 @@ from typing import TypeVar
 
 import polars as pl
 
-from subevent.files import replacing
 from subevent.ingest.arguments import NamesNeeded
 from subevent.ingest.parser import load_parser, parser_version
 from subevent.ingest.tokens import Parse
+from subevent.tables import write_table
 
 T = TypeVar("T")
-
-# Importing Polars makes waits resume after a signal, so that Ctrl-C would go unheard until a worker finished its block.
-if hasattr(signal, "siginterrupt"):
-    signal.siginterrupt(signal.SIGINT, True)
 
 GIVEN_TREES = "trees-"
 """Starts the name of a block whose sentences came with their parses."""
@@ -58,19 +52,6 @@ class Block:
 
     def parse_file(self, parser: str) -> Path:
         return self.path if self.has_trees else self.corpus / "parses" / parser_version(parser) / self.path.name
-
-
-def write_table(table: pl.DataFrame, path: Path, metadata: dict[str, str] | None = None) -> None:
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        table.write_parquet(file, metadata=metadata)
-
-
-def content_digest(table: pl.DataFrame) -> str:
-    """A digest of a table's rows in their order, which no library's version affects."""
-    digest = hashlib.sha256()
-    for part in table.iter_slices():
-        digest.update(part.write_json().encode())
-    return digest.hexdigest()[:20]
 
 
 def parse_table(parses: Mapping[int, Parse]) -> pl.DataFrame:

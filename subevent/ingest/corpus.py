@@ -4,86 +4,161 @@ The manifest is replaced in one step, so an interrupted change leaves the corpus
 """
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from subevent.files import discard, fingerprint, read_record, write_json
-from subevent.ingest.blocks import Block, write_table
-
-DOCUMENTS: dict[str, Any] = {"id": pl.String, "title": pl.String, "date": pl.String, "sentences": pl.List(pl.UInt64)}
-SENTENCES = {"id": pl.UInt64, "text": pl.String}
+from subevent.errors import damaged_file
+from subevent.files import discard, fingerprint, flush, read_record, write_json
+from subevent.ingest.blocks import Block
+from subevent.ingest.deletions import DeletionList
+from subevent.schema import DOCUMENTS, SENTENCES
+from subevent.tables import content_digest, is_readable, read_table, scan_tables, write_table
 
 
 def shown_id(sentence: int) -> str:
-    """A sentence's id as the graph spells it."""
+    """Return a sentence's id as the graph spells it."""
     return f"{sentence:016x}"
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """What the manifest says of a file that was ingested."""
+
+    path: str
+    table: str
+    """The name of the table of its documents."""
+    documents: int
+    fingerprint: str | None = None
+    """A fingerprint of the content and the options with which it was read. With None, it is read again."""
+    content: str | None = None
+    """A fingerprint of its bytes. Format 1 recorded neither this nor the options."""
+    options: dict[str, Any] | None = None
+    skipped: list[list[Any]] = field(default_factory=list)
+    """Each bad record's member of an archive, line and reason."""
+    unreadable: list[str] = field(default_factory=list)
+    """The ids of the documents that are kept from an earlier reading, since their records have turned bad."""
+    removed: bool = False
+    """Whether the user removed the whole file."""
+    removed_documents: dict[str, list[int]] = field(default_factory=dict)
+    """The sentence ids of each document that the user removed, by its own id. They recognise it if it moves."""
+
+    def changed(self, **fields: Any) -> "InputFile":
+        return replace(self, **fields)
 
 
 class Corpus:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._path = folder / "manifest.json"
-        manifest = read_record(self._path, {"sources": {}, "blocks": [], "tidy": True})
-        self.sources: dict[str, dict[str, Any]] = manifest["sources"]
-        """By each file's name: its `path`, the `fingerprint` it was read with, its `table`, and counts."""
-        self.blocks = [Block(folder, name) for name in manifest["blocks"]]
-        self._tidy: bool = manifest["tidy"]
+        self.manifest = folder / "manifest.json"
+        self._deletions = DeletionList(folder)
+        stored: dict[str, Any] = {"sources": {}, "blocks": [], "tidy": True}
+        if self.manifest.exists() or any(folder.glob("documents/documents-*.parquet")):
+            stored = read_record(self.manifest, sources=dict, blocks=list, tidy=bool)
+        try:
+            self.files = {name: InputFile(**fields) for name, fields in stored["sources"].items()}
+        except TypeError as error:
+            raise damaged_file(self.manifest) from error
+        self.blocks = [Block(folder, name) for name in stored["blocks"]]
+        self._tidy: bool = stored["tidy"]
+        self._set_aside: list[Block] = []
 
     @property
     def fingerprint(self) -> str:
-        """Of the documents, whatever the order in which they came."""
-        return fingerprint(sorted(source["table"] for source in self.sources.values()))
+        """A fingerprint of the documents, whatever the order in which they came."""
+        return fingerprint(sorted(file.table for file in self.files.values() if file.documents))
+
+    @property
+    def size(self) -> int:
+        """The number of documents."""
+        return sum(file.documents for file in self.files.values())
 
     def table_path(self, table: str) -> Path:
         return self.folder / "documents" / f"{table}.parquet"
 
     def documents(self) -> pl.LazyFrame:
-        """`id`, `title`, `date`, and `sentences`: the ids of its sentences in order."""
-        return scan([self.table_path(source["table"]) for source in self.sources.values()], DOCUMENTS)
+        """Return every document, as `schema.DOCUMENTS`."""
+        return scan_tables([self.table_path(file.table) for file in self.files.values() if file.documents], DOCUMENTS)
+
+    def documents_of(self, file: InputFile) -> pl.DataFrame:
+        return scan_tables([self.table_path(file.table)], DOCUMENTS).collect()
 
     def sentences(self, blocks: Iterable[Block] | None = None) -> pl.LazyFrame:
-        """Each distinct sentence's `id` and `text`."""
-        return scan([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
+        """Return each distinct sentence's `id` and `text`."""
+        return scan_tables([block.path for block in (self.blocks if blocks is None else blocks)], SENTENCES)
 
     def texts(self, ids: pl.Series) -> pl.DataFrame:
-        """The `id` and `text` of some sentences, in no order."""
+        """Return the `id` and `text` of some sentences, in no order."""
         return self.sentences().join(ids.to_frame("id").lazy(), on="id", how="semi").collect()
 
     def blocks_with(self, ids: pl.Series) -> list[tuple[Block, list[int]]]:
-        """Each block that has some of these sentences, and which."""
+        """Return each block that has some of these sentences, with their ids."""
         if not self.blocks:
             return []
         places = pl.concat(self.sentences([block]).select("id", block=i) for i, block in enumerate(self.blocks))
         groups = places.join(ids.to_frame("id").lazy(), on="id", how="semi").group_by("block").agg("id").sort("block")
         return [(self.blocks[index], members) for index, members in groups.collect().rows()]
 
-    def commit(
-        self, sources: dict[str, dict[str, Any]], new_blocks: Iterable[Block] = (), only_adds: bool = False
-    ) -> None:
-        """Switch to other sources. Unless the change `only_adds` text, sentences that no document has are erased."""
-        self.sources, self._tidy = sources, self._tidy and only_adds
+    def write_documents(self, documents: pl.DataFrame) -> str:
+        """Write a table of documents, which counts from the next `commit` that names it. Returns its name."""
+        table = f"documents-{content_digest(documents)}"
+        self._write(documents, self.table_path(table))
+        return table
+
+    def write_block(self, name: str, sentences: pl.DataFrame) -> Block:
+        """Write a block of sentences, which counts from the next `commit` that names it."""
+        block = Block(self.folder, name)
+        self._write(sentences, block.path)
+        return block
+
+    def _write(self, table: pl.DataFrame, path: Path) -> None:
+        if not self.manifest.exists():  # so that tables without a manifest always mean that it was lost
+            self._save()
+        self._deletions.add([path.stem])
+        # A name follows from the content, so a file that is there already may be in use and must not be put at risk.
+        write_table(table, path, durable=path.exists())
+
+    def set_aside(self, blocks: list[Block]) -> None:
+        """Go on without some blocks. They are deleted only if a `commit` follows."""
+        self.blocks = [block for block in self.blocks if block not in blocks]
+        self._set_aside = blocks
+
+    def commit(self, files: dict[str, InputFile], new_blocks: Iterable[Block] = (), only_adds: bool = False) -> None:
+        """Switch to other files. Unless the change `only_adds` text, sentences that no document has are erased."""
+        earlier, new_blocks = {file.table for file in self.files.values()}, list(new_blocks)
+        tables = {file.table for file in files.values()}
+        written = [*map(self.table_path, tables - earlier), *(block.path for block in new_blocks)]
+        flush([*written, *{path.parent for path in written}])
+        self._deletions.add([*earlier - tables, *(block.name for block in self._set_aside)])
+        self.files, self._tidy = files, self._tidy and only_adds
         self.blocks = list(dict.fromkeys([*self.blocks, *new_blocks]))
         self._save()
         self.tidy()
 
     def tidy(self) -> None:
-        """Finish an interrupted `commit`, and delete the files that the manifest does not name."""
+        """Finish an interrupted `commit`, and delete the files that it left unused."""
         if not self._tidy:
             live = self.documents().select(pl.col("sentences").explode().drop_nulls().unique()).collect().to_series()
             live = live.sort()
+            self._deletions.add(block.name for block in self.blocks)
             self.blocks = [block for block in self.blocks if self._shrink(block, live)]
             self._tidy = True
             self._save()
-        self.sweep()
+        self.delete_unused()
 
-    def sweep(self) -> None:
-        names = {block.path.name for block in self.blocks}
-        names |= {self.table_path(source["table"]).name for source in self.sources.values()}
-        for file in self.folder.rglob("*.parquet"):
-            if file.name not in names:
-                file.unlink()
+    def delete_unused(self) -> None:
+        in_use = {block.name for block in self.blocks} | {file.table for file in self.files.values()}
+        with self._deletions.unused(in_use) as names:
+            folders = [self.folder / "documents", self.folder / "sentences", *self.derived_folders()] if names else []
+            for name in names:
+                for folder in folders:
+                    discard(folder / f"{name}.parquet")
+
+    def derived_folders(self) -> list[Path]:
+        """Return the folders of parses and cached findings. Each has at most one file for a block, under its name."""
+        return [folder for kind in ("parses", "cache") for folder in self.folder.glob(f"{kind}/*") if folder.is_dir()]
 
     def keep_cache(self, kind: str, key: str) -> None:
         """Delete what earlier rules cached of one kind."""
@@ -93,23 +168,20 @@ class Corpus:
 
     def _shrink(self, block: Block, sorted_live: pl.Series) -> bool:
         """Drop a block's other sentences, from what was made of them first. Returns whether any are left."""
-        ids = pl.read_parquet(block.path, columns=["id"], glob=False).to_series()
         if sorted_live.is_empty():
             return False
+        ids = pl.read_parquet(block.path, columns=["id"], glob=False).to_series()
         kept = ids.filter(sorted_live.gather(sorted_live.search_sorted(ids).clip(0, len(sorted_live) - 1)) == ids)
         if 0 < len(kept) < len(ids):
-            for file in self.folder.glob(f"cache/*/{block.path.name}"):
-                discard(file)
-            for file in (*self.folder.glob(f"parses/*/{block.path.name}"), block.path):
-                write_table(pl.read_parquet(file, glob=False).filter(pl.col("id").is_in(kept.implode())), file)
+            is_kept = pl.col("id").is_in(kept.implode())
+            for file in (folder / block.path.name for folder in self.derived_folders()):
+                if file.parents[1].name == "parses" and is_readable(file):
+                    write_table(read_table(file).filter(is_kept), file)
+                else:
+                    discard(file)
+            write_table(read_table(block.path).filter(is_kept), block.path, durable=True)
         return len(kept) > 0
 
     def _save(self) -> None:
-        blocks = [block.name for block in self.blocks]
-        write_json(self._path, {"sources": self.sources, "blocks": blocks, "tidy": self._tidy})
-
-
-def scan(paths: list[Path], schema: dict[str, Any]) -> pl.LazyFrame:
-    if not paths:
-        return pl.LazyFrame(schema=schema)
-    return pl.scan_parquet(paths, schema=schema, extra_columns="ignore", glob=False)
+        files = {name: vars(file) for name, file in self.files.items()}
+        write_json(self.manifest, {"sources": files, "blocks": [each.name for each in self.blocks], "tidy": self._tidy})

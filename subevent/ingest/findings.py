@@ -11,11 +11,12 @@ from typing import Any
 
 import polars as pl
 
-from subevent.ingest.blocks import Block, ParsedBlock, write_table
+from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import possible_nouns
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
+from subevent.tables import write_table
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,15 @@ import polars as pl
 
 from subevent.files import fingerprint
 from subevent.ingest import lexicon, patterns
-from subevent.ingest.blocks import Block, ParsedBlock, write_table
-from subevent.ingest.corpus import Corpus, scan
+from subevent.ingest.blocks import Block, ParsedBlock
+from subevent.ingest.corpus import Corpus
 from subevent.ingest.findings import Findings
 from subevent.ingest.parser import parser_version
 from subevent.ingest.patterns import Hit, Patterns
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.settings.graph import IngestSettings
+from subevent.tables import scan_tables, write_table
 
 CUES = ("verb_parent", "verb_child", "definite", "bare", "plural", "fronted", "direct", "close", "unreal")
 """What a hit's sentence shows about it, for the scorer."""
@@ -77,7 +78,7 @@ def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFram
     behind = [block for block in corpus.blocks if not findings.are_current(block)]
     shards.map(partial(_find_hits, rules, findings), behind, "Parsing and matching patterns")
     corpus.keep_cache("hits", key)
-    rows = scan([block.cache("hits", key) for block in corpus.blocks], {"sentence": pl.UInt64} | HITS | _FAULT)
+    rows = scan_tables([block.cache("hits", key) for block in corpus.blocks], {"sentence": pl.UInt64} | HITS | _FAULT)
     dropped = rows.drop_nulls("fault").group_by("fault").len().collect()
     return rows.drop_nulls("relation").drop("fault"), Counter(dict(dropped.rows()))
 

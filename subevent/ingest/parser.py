@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Protocol
 
-from subevent import assets, lean
+from subevent import assets, process
 from subevent.files import file_fingerprint
 from subevent.ingest.tokens import Parse
 
@@ -33,7 +33,7 @@ def load_parser(name: str = "en_core_web_sm") -> Parser:
         from subevent.ingest.stanza_parser import StanzaParser
 
         return StanzaParser()
-    with lean.without(*["torch"] * (name in _WITHOUT_TORCH)):
+    with process.without(*["torch"] * (name in _WITHOUT_TORCH)):
         from subevent.ingest.spacy_parser import SpacyParser
 
     return SpacyParser(name)

@@ -8,10 +8,15 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
-from subevent import lean, progress
+import loky
+from threadpoolctl import threadpool_limits
+
+from subevent import process, progress
 from subevent.errors import ProjectError
 from subevent.ingest.cluster import Cluster
 
@@ -35,12 +40,12 @@ class Shards:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.rest()
+        self.stop_workers()
         if self._cluster:
             self._cluster.close()
         self._cluster = None
 
-    def rest(self) -> None:
+    def stop_workers(self) -> None:
         """End the local workers, to free their memory. Further work starts new ones."""
         if self._pool:
             self._pool.shutdown(kill_workers=True)
@@ -55,27 +60,30 @@ class Shards:
             self._cluster = self._cluster or Cluster(self.ray, _ONE_THREAD)
             yield from self._cluster.results(function, tasks)
         elif self.workers == 1 or len(tasks) == 1:
-            from threadpoolctl import threadpool_limits
-
             for task in tasks:
                 with threadpool_limits(self.workers):
                     result = function(task)
                 yield result
         else:
-            import loky
-
             self._pool = self._pool or loky.ProcessPoolExecutor(
                 self.workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD | _ROOM_TO_GROW
             )
             try:
                 with _interrupts_held():
                     futures = [self._pool.submit(function, task) for task in tasks]
-                yield from (future.result() for future in futures)
+                yield from map(_awaited, futures)
             except loky.BrokenProcessPool as error:
                 raise ProjectError(
                     "A worker was killed, perhaps for lack of memory; finished work is kept, so run the command "
                     "again, with fewer --workers if need be."
                 ) from error
+
+
+def _awaited(future: "Future[R]") -> R:
+    """Wait in short spells, since importing Polars makes one long wait deaf to Ctrl-C."""
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
 
 
 @contextmanager
@@ -84,8 +92,6 @@ def _interrupts_held() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    from multiprocessing import resource_tracker
-
     resource_tracker.ensure_running()  # its start would lift the mask
     earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
@@ -97,7 +103,7 @@ def _interrupts_held() -> Iterator[None]:
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    lean.claim_process()
+    process.claim()
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -8,10 +8,12 @@ import polars as pl
 
 from subevent import wordnet
 from subevent.ingest.blocks import Block
-from subevent.ingest.corpus import SENTENCES, Corpus, scan
+from subevent.ingest.corpus import Corpus
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.shards import Shards
 from subevent.phrase import NAME_TYPES, Phrase
+from subevent.schema import SENTENCES
+from subevent.tables import scan_tables
 
 _UNSPELT = NAME_TYPES | {"percent"}  # these arguments stand for other words
 _BLOCKS_A_TASK = 4  # each task indexes all the pairs anew
@@ -59,7 +61,7 @@ def _words(text: str) -> tuple[str, str]:
 
 
 def _search(wanted: pl.DataFrame, forms: pl.DataFrame, most: int, blocks: list[Block]) -> pl.DataFrame:
-    present = lemmas_in(scan([block.path for block in blocks], SENTENCES).collect(), forms)
+    present = lemmas_in(scan_tables([block.path for block in blocks], SENTENCES).collect(), forms)
     first, second = (present.rename({"lemma": name}).join(wanted, on=name, how="semi") for name in _TRIGGERS)
     found = first.join(second, on="id").join(wanted, on=_TRIGGERS)
     for name in _ARGUMENTS:

@@ -1,6 +1,6 @@
 """The graph: the local server, the store, similarity, definitions and SLPA."""
 
-from subevent import lean
+from subevent import process
 
-with lean.without("pandas", "pyarrow"):  # they take three times as long to import as the driver
+with process.without("pandas", "pyarrow"):  # they take three times as long to import as the driver
     import neo4j  # noqa: F401

@@ -12,9 +12,9 @@ from typing import Any
 import polars as pl
 
 from subevent.cypher import statement
-from subevent.ingest.blocks import write_table
 from subevent.kg.connection import Connection
 from subevent.kg.ownership import sizes
+from subevent.tables import write_table
 
 
 class Ledger:

@@ -7,7 +7,8 @@ from subevent.ingest.pairs import ENDS
 from subevent.kg.candidates import pattern_counts
 from subevent.kg.semantic_check import Checked, event_nodes
 from subevent.kg.sync import Sync
-from subevent.kg.verdicts import EVIDENCE, Decided
+from subevent.kg.verdicts import Decided
+from subevent.schema import EVIDENCE
 
 
 def relation_edges(mined: pl.DataFrame, imported: pl.DataFrame, least_support: int) -> pl.DataFrame:

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from subevent.ingest.blocks import write_table
 from subevent.ingest.pairs import ENDS
 from subevent.kg import similarity
 from subevent.kg.definitions import define
@@ -16,6 +15,7 @@ from subevent.kg.store import ENDS as LABELS
 from subevent.kg.store import Store
 from subevent.kg.sync import Sync
 from subevent.settings.graph import CheckSettings
+from subevent.tables import write_table
 from subevent.vectors import WordVectors
 
 

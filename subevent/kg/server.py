@@ -14,7 +14,7 @@ import psutil
 
 from subevent import assets, progress
 from subevent.errors import DatabaseError
-from subevent.files import disk_is_full, read_json, replacing, write_json
+from subevent.files import discard, disk_is_full, read_json, replacing, write_json
 from subevent.kg import browser
 
 VERSION = "5.26.30"
@@ -51,10 +51,15 @@ class LocalServer:
         self.home = home.resolve()
         self.password_file = self.home / "password"
         self._record = self.home / "server.json"
+        self._transaction_logs = self.home / "data" / "transactions" / "neo4j"
 
     @property
     def password(self) -> str:
         return self.password_file.read_text(encoding="utf-8").strip()
+
+    @property
+    def has_data(self) -> bool:
+        return (self.home / "data" / "databases").exists()
 
     def running(self) -> Running | None:
         """The server, if it is up and was started for the folder where it is now."""
@@ -90,6 +95,13 @@ class LocalServer:
             _end(process, at_once or not self.running() or disk_is_full(self.home))
         self._record.unlink(missing_ok=True)
         return bool(processes)
+
+    def erase_transaction_logs(self) -> None:
+        """Stop the running server and delete its logs of past writes, which hold text that has since been deleted."""
+        self.stop()
+        if b" Stopped." not in (self.home / "console.log").read_bytes():  # it still needs them, to recover
+            raise DatabaseError("The local Neo4j did not stop cleanly, so its logs stay; run the command again.")
+        discard(self._transaction_logs)
 
     def _process(self) -> psutil.Process | None:
         """Process ids are reused and folders are copied, so the command and working folder must match too."""
@@ -149,6 +161,7 @@ class LocalServer:
             "db.tx_log.preallocate": "false",
             # A full disk leaves half a transaction at the end of the log, which must not keep the database down.
             "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
+            "db.recovery.fail_on_missing_files": "false",  # see `erase_transaction_logs`
             "db.tx_log.rotation.size": "32m",
             "db.tx_log.rotation.retention_policy": "2 files",
             "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
@@ -158,7 +171,7 @@ class LocalServer:
             scratch.write_text("".join(f"{key}={value}\n" for key, value in settings.items()), encoding="utf-8")
 
     def _set_first_password(self, java: list[str]) -> None:
-        if (self.home / "data" / "databases").exists():
+        if self.has_data:
             raise DatabaseError(
                 f"{self.password_file} is missing; restore it, or delete {self.home} and run `subevent build`."
             )

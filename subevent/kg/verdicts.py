@@ -1,21 +1,11 @@
 """The one place that decides which pairs are subevents."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
 from subevent.ingest.pairs import ENDS
-
-EVIDENCE = {"evidence": pl.List(pl.UInt64), "spans": pl.List(pl.List(pl.Int32))}
-ACQUIRED: dict[str, Any] = {
-    "source": pl.String,
-    "target": pl.String,
-    "confidence": pl.Float64,
-    "support": pl.Int64,
-    **EVIDENCE,
-}
-"""The pairs that the classifier accepted. `spans` has four trigger offsets for each sentence in `evidence`."""
-VERDICTS = {"source": pl.String, "target": pl.String, "verdict": pl.Boolean}
+from subevent.schema import EVIDENCE
 
 _EDGE = [*ENDS, "confidence", "support", "origin", *EVIDENCE]
 
@@ -24,7 +14,7 @@ class Decided(NamedTuple):
     candidates: pl.DataFrame
     """Each with `accepted`, and a `reason` if it is not."""
     subevents: pl.DataFrame
-    """The `HAS_SUBEVENT` edges, where `origin` is pattern, classifier or import."""
+    """The `HAS_SUBEVENT` edges, where `origin` is pattern, classifier, import or review."""
 
 
 def decide(
@@ -45,9 +35,10 @@ def decide(
     stated = imported.group_by(ENDS).agg(pl.col("confidence").max().fill_null(1.0), pl.col("support").max())
     stated = stated.join(known.select(*ENDS, *EVIDENCE, hits="support"), on=ENDS, how="left")
     stated = stated.with_columns(support=pl.coalesce("support", "hits", 0), origin=pl.lit("import"))
+    known = pl.concat([known, stated.select(_EDGE)]).unique(ENDS, keep="first", maintain_order=True)
     confirmed = verdicts.filter("verdict").join(known, on=ENDS, how="left")
     confirmed = confirmed.with_columns(
-        pl.col("support").fill_null(0), pl.col("origin").fill_null("import"), confidence=1.0
+        pl.col("support").fill_null(0), pl.col("origin").fill_null("review"), confidence=1.0
     )
     given = pl.concat([confirmed.select(_EDGE), stated.select(_EDGE)]).unique(ENDS, keep="first", maintain_order=True)
     given = given.join(verdicts.filter(~pl.col("verdict")), on=ENDS, how="anti")

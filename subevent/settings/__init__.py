@@ -5,6 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
+import tomlkit
 from pydantic import Field, PositiveInt
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
@@ -47,12 +48,9 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls, folder: Path | None = None, **overrides: Any) -> "Settings":
         """The settings of a project folder. `overrides` are flags; a dict sets keys within a section."""
-        path = folder / FILE if folder else None
+        stored = cls.stored(folder) if folder else {}
         try:
-            stored = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path and path.exists() else {}
             environment = EnvSettingsSource(cls)()
-        except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
-            raise InputError(f"Cannot read {path}: {error}.") from error
         except SettingsError as error:
             raise InputError(f"Cannot read a SUBEVENT_ variable: {error}.") from error
         settings: Settings = validated(cls, _merged(stored, environment, overrides))
@@ -61,14 +59,22 @@ class Settings(BaseSettings):
             return settings.model_copy(update=sections)
         return settings
 
+    @staticmethod
+    def stored(folder: Path) -> dict[str, Any]:
+        """Return the keys that a project's `subevent.toml` sets."""
+        path = folder / FILE
+        try:
+            return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+            raise InputError(f"Cannot read {path}: {error}.") from error
 
-def save_setting(folder: Path, section: str, key: str, value: Any) -> None:
-    """Set one key in `subevent.toml`, keeping the user's comments and layout."""
-    import tomlkit
 
+def save_setting(folder: Path, name: str, value: Any) -> None:
+    """Set one key, such as `seed` or `check.threshold`, in `subevent.toml`. The user's comments and layout stay."""
     path = folder / FILE
     document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
-    document.setdefault(section, {})[key] = value
+    section, _, key = name.rpartition(".")
+    (document.setdefault(section, {}) if section else document)[key] = value
     with replacing(path) as scratch:
         scratch.write_text(tomlkit.dumps(document), encoding="utf-8")
 

@@ -2,7 +2,9 @@
 
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from subevent.errors import InputError
 
 Precision = Literal["auto", "float32", "bfloat16"]
 """The arithmetic of a text encoder. `auto` is bfloat16 where the hardware has it."""
@@ -27,10 +29,6 @@ class Section(BaseModel):
 
 def validated(model: Any, values: dict[str, Any]) -> Any:
     """Build a settings model, with a mistake reported as one sentence."""
-    from pydantic import ValidationError
-
-    from subevent.errors import InputError
-
     try:
         return model(**values)
     except ValidationError as error:

@@ -6,6 +6,8 @@ import pytest
 
 from subevent import Project
 from subevent.errors import InputError
+from subevent.stages.publish import PUBLISH
+from tests.newsroom import workspace_of
 
 TEXT = """Protesters burned tyres during the riot.
 Police fired tear gas during the riot.
@@ -62,7 +64,7 @@ def test_moving_the_threshold_repeats_no_scoring_and_lasts(checked):
 
 
 def test_the_paper_preset_says_which_threshold_removed_what(checked, caplog):
-    with Project(checked.folder, preset="paper") as paper:
+    with Project(checked.folder, preset="paper", ingest={"parser": "en_core_web_sm"}) as paper:
         assert paper.check()["subevents"] == 0
     assert "Of 4, removed: 4 for fewer than three hits" in caplog.text
 
@@ -121,14 +123,14 @@ def test_review_asks_about_the_pairs_nearest_the_threshold(checked, cli):
 
 
 def test_review_takes_repeated_flags_and_asks_nothing_that_it_could_not_keep(checked, cli):
-    where, seeds = ("--project", checked.folder), checked.seeds_fingerprint()
-    with checked.writing():
+    where, published = ("--project", checked.folder), PUBLISH.last_run(workspace_of(checked))
+    with workspace_of(checked).writing():
         refusal = cli("review", *where, input="y\n", status=1).stderr
     assert "Another command" in refusal and "A subevent?" not in refusal
     cli("review", "--reject", "riot", "burn tyre", "--reject", "riot", "fire gas", *where)
     assert edges(checked).keys() == {("[trial]", "witness [testify]")}
     checked.review([("riot", "burn tyre", None), ("riot", "fire gas", None)])
-    assert edges(checked).keys() == ACCEPTED and checked.seeds_fingerprint() == seeds
+    assert edges(checked).keys() == ACCEPTED and PUBLISH.last_run(workspace_of(checked)) == published
 
 
 def test_a_sample_leaves_out_the_pairs_of_a_file_and_names_its_bad_lines(checked, tmp_path, caplog):

@@ -8,17 +8,25 @@ from subevent import Project
 from subevent.errors import InputError, ProjectError
 from subevent.models.classifier.scoring import Scorer
 from subevent.models.classifier.supervision import instances
+from subevent.models.classifier.survey import survey
+from subevent.stages import classifier as stages_classifier
+from subevent.stages.acquire import ACQUIRED
+from subevent.stages.check import decided
+from subevent.stages.classifier import context_finder
+from subevent.stages.ingest import mined_pairs
+from subevent.workspace.contents import open_shards
 from tests import classifier_corpus as corpus
+from tests.newsroom import build_pairs, corpus_of, workspace_of
 
 CLASSIFIER = {"fewest_seeds": 10, "budget": 0, "epochs": 1, "batch_size": 8, "selection": "majority", "votes": 3}
+SETTINGS = {"workers": 1, "vectors": "corpus", "check": {"seed_rule": True, "scorer": False}, "classifier": CLASSIFIER}
 EDGES = """MATCH (p)-[r:HAS_SUBEVENT {source: 'classifier'}]->(c), (s:Sentence {id: r.evidence[0]})
 RETURN p.phrase AS parent, c.phrase AS child, r.support AS support, r.spans[..4] AS spans, s.text AS text"""
 
 
 def opened(folder, **classifier):
     """The check accepts nothing under the paper's seed rule here, so the seeds are those imported."""
-    check = {"seed_rule": True, "scorer": False}
-    return Project(folder, workers=1, vectors="corpus", check=check, classifier=CLASSIFIER | classifier)
+    return Project(folder, **SETTINGS | {"classifier": CLASSIFIER | classifier})
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +35,7 @@ def built(module_database, tmp_path_factory):
     with opened(folder / "project") as project:
         project.ingest(corpus.write(folder / "news.jsonl", corpus.documents()))
         project.import_pairs(corpus.write_seeds(folder / "seeds.txt"), "subevents")
-        project.extend()
+        build_pairs(project)
         yield project
 
 
@@ -35,10 +43,10 @@ def built(module_database, tmp_path_factory):
 def copy(built, tmp_path):
     """A folder to change. It shares the built project's database, which is put back afterwards."""
     yield shutil.copytree(built.folder, tmp_path / "copy")
-    built.publish()
+    built.check()
 
 
-def states(project):
+def model_states(project):
     return {row["stage"]: row["state"] for row in project.status() if row["stage"] in ("classifier", "acquire")}
 
 
@@ -56,7 +64,7 @@ def test_new_pairs_reach_the_graph_with_evidence(built):
     edge = found[corpus.UNSTATED]
     assert edge["support"] == 3
     assert [edge["text"][slice(*edge["spans"][i : i + 2])] for i in (0, 2)] == ["riot", "overturned"]
-    assert states(built) == {"classifier": "built", "acquire": "built"}
+    assert model_states(built) == {"classifier": "built", "acquire": "built"}
 
 
 def test_the_commands_repeat_no_work_and_report_sentences_without_a_pattern(built, cli, copy):
@@ -72,10 +80,11 @@ def test_the_commands_repeat_no_work_and_report_sentences_without_a_pattern(buil
 
 
 def taught(project):
-    with project.shards() as shards:
-        finder = project._finder(shards)
-        found, related = project._survey(finder, project._seeds()), project.mined_pairs("before")
-        return found, instances(finder, found, related, None, project.settings.classifier, 1)
+    workspace, settings = workspace_of(project), project.settings.classifier
+    with open_shards(workspace) as shards:
+        finder, seeds = context_finder(workspace, shards), decided(workspace).subevents
+        found = survey(finder, seeds, mined_pairs(workspace, "subevent"), settings)
+        return found, instances(finder, found, mined_pairs(workspace, "before"), None, settings, 1)
 
 
 def test_instances_follow_section_5(built):
@@ -94,34 +103,34 @@ def test_instances_follow_section_5(built):
 def test_instances_do_not_depend_on_the_order_or_the_blocks_of_the_text(built, copy):
     texts = corpus.documents()[::-1]
     with opened(copy) as project:
-        shutil.rmtree(copy / "corpus")
+        corpus_of(project).commit({})
         project.ingest(corpus.write(copy.parent / "one.jsonl", texts[:100]))
         project.ingest(corpus.write(copy.parent / "two.jsonl", texts[100:]))
-        assert len(project.corpus().blocks) > len(built.corpus().blocks)
+        assert len(corpus_of(project).blocks) > len(corpus_of(built).blocks)
         assert taught(project)[1].equals(taught(built)[1])
 
 
 def test_selection_by_confidence_needs_no_new_training(built, copy):
     with opened(copy, selection="confidence", threshold=0.3) as project:
-        assert states(project) == {"classifier": "built", "acquire": "stale"}
+        assert model_states(project) == {"classifier": "built", "acquire": "stale"}
         project.acquire()
         assert corpus.UNSTATED in edges(project)
         assert corpus.UNRELATED not in edges(project)
-        assert pl.read_parquet(project.acquired_file)["confidence"].is_between(0.3, 1, closed="left").all()
+        assert pl.read_parquet(project.folder / ACQUIRED)["confidence"].is_between(0.3, 1, closed="left").all()
         assert trained_at(project) == trained_at(built)
 
 
 def test_a_kept_model_is_used_and_stays_out_of_date(built, copy):
     with opened(copy, epochs=2) as project:
-        project.extend(keep_model=True)
+        build_pairs(project, keep_models=True)
         assert trained_at(project) == trained_at(built)
-        assert states(project) == {"classifier": "stale", "acquire": "built"}
+        assert model_states(project) == {"classifier": "stale", "acquire": "stale"}
 
 
 def test_a_change_of_text_retracts_only_the_pairs_that_cite_it(built, copy):
     with opened(copy) as project:
         project.ingest(corpus.write(copy.parent / "more.jsonl", ["Looters broke windows during the blackout."]))
-        project.publish()
+        project.check()
         assert edges(project).keys() == {corpus.UNSTATED, corpus.RESCORED}
         cited = """MATCH (p {phrase: $p})-[r:HAS_SUBEVENT]->({phrase: $c}), (:Sentence {id: r.evidence[0]})-[:IN]->(d)
         RETURN d.id AS id"""
@@ -138,7 +147,7 @@ def test_a_kept_model_scores_only_new_sentences(built, copy, monkeypatch):
     new = corpus.unstated("riot", "hooligans", "overturned cars")
     with opened(copy) as project:
         project.ingest(corpus.write(copy.parent / "more.jsonl", [new]))
-        project.extend(keep_model=True)
+        build_pairs(project, keep_models=True)
         assert scored == [new]
         assert edges(project)[corpus.UNSTATED]["support"] == before[corpus.UNSTATED]["support"] + 1
 
@@ -148,15 +157,15 @@ def test_too_few_seeds_are_skipped_until_a_classifier_is_borrowed(built, copy):
     with opened(copy, fewest_seeds=200) as project:
         with pytest.raises(ProjectError, match="needs 200 seeds and there are 30"):
             project.train_classifier()
-        project.extend()
+        build_pairs(project)
         assert edges(project) == {}
-        assert states(project) == {"classifier": "built", "acquire": "built"}
-        assert "too few seeds" in project.stage_record("acquire")["summary"]["skipped"]
+        assert model_states(project) == {"classifier": "built", "acquire": "built"}
+        assert "skipped: The classifier needs 200 seeds" in str(project.status())
         with pytest.raises(InputError, match="holds no classifier"):
             project.acquire(model=copy)
         assert not (copy / "subevent.toml").exists()
         assert project.acquire(model=built.folder) == {"rescored_pairs": 1, "unstated_pairs": 1}
-    assert states(opened(copy, fewest_seeds=200)) == {"classifier": "built", "acquire": "built"}
+    assert model_states(opened(copy, fewest_seeds=200)) == {"classifier": "built", "acquire": "built"}
 
 
 def test_a_classifier_in_a_newer_format_is_refused(copy):
@@ -165,10 +174,32 @@ def test_a_classifier_in_a_newer_format_is_refused(copy):
         project.acquire()
 
 
-def test_acquiring_before_the_check_says_what_to_run(copy):
-    (copy / "stages" / "check.json").unlink()
-    with opened(copy) as project, pytest.raises(ProjectError, match="run `subevent check`"):
+def test_acquiring_before_the_check_says_what_to_run(tmp_path, monkeypatch):
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    with opened(tmp_path / "new") as project, pytest.raises(ProjectError, match="run `subevent check`"):
+        project.ingest(corpus.write(tmp_path / "news.jsonl", corpus.documents()[:2]))
         project.acquire()
+
+
+def test_neither_a_display_setting_nor_a_verdict_retrains_and_a_confirmed_pair_keeps_its_sentences(built, copy):
+    with Project(copy, **SETTINGS | {"check": SETTINGS["check"] | {"evidence": 6}}) as project:
+        project.review([(*corpus.UNSTATED, True), (*corpus.SEEDS[0], False)])
+        build_pairs(project)
+        confirmed = edges(project)[corpus.UNSTATED]
+        for name in ("stages", "derived"):
+            shutil.rmtree(copy / name)
+        build_pairs(project)
+        assert edges(project)[corpus.UNSTATED] == confirmed
+        assert trained_at(project) == trained_at(built)
+
+
+def test_a_changed_local_encoder_makes_the_classifier_stale(copy):
+    (copy / "mine").mkdir()
+    workspace, keys = workspace_of(opened(copy, encoder="mine")), set()
+    for weights in (b"first", b"second"):
+        (copy / "mine" / "model.safetensors").write_bytes(weights)
+        keys.add(stages_classifier.CLASSIFIER.fingerprints(workspace))
+    assert len(keys) == 2
 
 
 def write_red(folder):

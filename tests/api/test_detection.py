@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from subevent import Project
@@ -8,6 +10,8 @@ from subevent.models.common.encoder import TextEncoder
 from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.detector import folder
 from tests.detection_corpus import ATTACK, DIE, MOVE, TABARI, corpus, sentence, write_minion
+from tests.newsroom import states
+from tests.topical_pairs import QUICK
 
 PATTERNS_ONLY = {"encoder": "", "neighbours": []}
 
@@ -34,7 +38,7 @@ def graph_types(project):
 
 def test_without_a_detector_there_are_no_types(tmp_path):
     project = Project(tmp_path / "project")
-    assert (project.detect_types([]), project.types_fingerprint(), project.type_events()) == (None, None, {})
+    assert project.detect_types([]) is None
 
 
 def test_edits_to_the_review_file_take_effect_and_survive(tmp_path, files):
@@ -71,7 +75,7 @@ def test_the_order_of_a_corpus_does_not_matter(tmp_path):
 
 
 def test_events_in_the_graph_get_types_and_lose_those_of_an_earlier_detector(database, tmp_path, files):
-    with Project(tmp_path / "project", detector=PATTERNS_ONLY) as project:
+    with Project(tmp_path / "project", detector=PATTERNS_ONLY, embeddings=QUICK) as project:
         (tmp_path / "news.txt").write_text(
             "Soldiers killed people during the attack on the village. Rebels burned houses during the attack. "
             "People voted in the election. Guests ate lunch during the wedding."
@@ -83,7 +87,12 @@ def test_events_in_the_graph_get_types_and_lose_those_of_an_earlier_detector(dat
         assert (types["[attack] on village"], types["[kill] people"]) == (ATTACK, DIE)
         assert "[eat] lunch" not in types
         assert summary["typed_events"] == len(types)
-        assert project.stage_fingerprint("types") == project.types_fingerprint()
+        assert states(project)["types"] == "built"
+        for name in ("stages", "derived"):
+            shutil.rmtree(project.folder / name)
+        project.build()
+        assert graph_types(project) == types
+        assert project.train_detector() == summary
         subevents = {row["subevent"] for row in project.query("subevents_of_type")}
         assert {"[kill] people", "[burn] house"} <= subevents
         assert "people [vote]" not in subevents

@@ -11,9 +11,12 @@ from subevent import Project, load_encoder
 from subevent.errors import InputError, ProjectError
 from subevent.vectors import unit
 from tests import small_graph
+from tests.newsroom import states
 from tests.topical_pairs import QUICK
 
-EVENTS = sorted({end for edge in small_graph.SUBEVENTS for end in edge[:2]} | {"[retaliate]"})
+EVENTS = sorted(
+    {end for edge in small_graph.SUBEVENTS for end in edge[:2]} - {small_graph.ODD_PHRASE} | {"[retaliate]"}
+)
 STORED = (
     "MATCH (e:Event) WHERE e.embedding IS NOT NULL RETURN e.phrase AS phrase, e.embedding AS vector ORDER BY phrase"
 )
@@ -26,14 +29,18 @@ def trained(database, tmp_path):
         "[embeddings]\n" + "".join(f"{name} = {value}\n" for name, value in QUICK.items())
     )
     with Project(tmp_path / "project") as project:
-        assert small_graph.fill(project).train_embeddings() == []
+        publish(project, [edge[:2] for edge in small_graph.SUBEVENTS])
+        publish(project, [("[attack]", "[retaliate]")], "before")
+        assert project.train_embeddings() == []
         yield project
 
 
-def republish(project, pairs):
-    with project.writing_graph("publish", str(pairs)) as store:
-        store.sync_edges("HAS_SUBEVENT", pl.DataFrame(pairs, {"source": str, "target": str}, orient="row"))
-    project.record_stage("publish", str(pairs), {})
+def publish(project, pairs, kind="subevents"):
+    file = project.folder.with_name(f"{kind}.csv")
+    pl.DataFrame(
+        [pair for pair in pairs if small_graph.ODD_PHRASE not in pair], ["parent", "child"], orient="row"
+    ).write_csv(file)
+    project.import_pairs(file, kind)
 
 
 def weights(project):
@@ -69,16 +76,16 @@ def test_the_graph_gets_vectors_for_similar_events_and_predictions(trained, data
 
 def test_only_what_is_out_of_date_is_redone(trained, database, caplog):
     first, stored = weights(trained), database.read(STORED)
-    assert trained.stage_fingerprint("embeddings") == trained.embeddings_fingerprint()
+    assert states(trained)["embeddings"] == "built"
     database.write("MATCH (n) DETACH DELETE n")
-    small_graph.fill(trained)
+    trained.check()
     with pytest.raises(ProjectError, match="missing or out of date"):
         trained.similar("[attack]")
     trained.train_embeddings()
     assert (weights(trained), database.read(STORED)) == (first, stored)
 
     assert trained.similar("[attack]") and "other edges" not in caplog.text
-    republish(trained, [("[attack]", "[kill] soldier")])
+    publish(trained, [("[attack]", "[kill] soldier")])
     assert trained.similar("[attack]") and trained.predicted("[attack]", "children")
     assert caplog.text.count("trained on other edges") == 2
     trained.train_embeddings(keep_model=True)
@@ -87,15 +94,34 @@ def test_only_what_is_out_of_date_is_redone(trained, database, caplog):
     assert "[bombing]" not in kept
     assert trained.encoder().link_counts([("attack", "kill"), ("bombing", "kill")]).tolist() == [[1, 0], [0, 0]]
     assert weights(trained) == first
-    assert trained.stage_fingerprint("embeddings") != trained.embeddings_fingerprint()
+    assert states(trained)["embeddings"] == "stale"
     trained.train_embeddings()
     assert weights(trained)[0] != first[0]
 
     second = weights(trained)
-    republish(trained, [])
+    trained.remove(trained.folder.with_name("subevents.csv"))
     with pytest.raises(ProjectError, match="no subevent edges"):
         trained.train_embeddings()
     assert weights(trained) == second
+
+
+def test_a_build_retrains_for_neither_a_verdict_nor_a_display_setting(trained):
+    first = weights(trained)
+    trained.review([("[attack]", "[kill] people", False), ("[attack]", "[loot] shop", True)])
+    with Project(trained.folder, check={"evidence": 6}) as changed:
+        changed.build()
+        assert weights(trained) == first and set(states(changed).values()) == {"built"}
+        assert changed.encoder().link_counts([("attack", "kill"), ("attack", "loot")]).tolist() == [[0, 0], [1, 0]]
+        changed.train_embeddings()
+        assert weights(trained)[0] != first[0]
+
+
+def test_training_does_not_read_an_old_graph_of_another_server(trained, database):
+    database.write("MATCH (:Event {phrase: '[bombing]'})-[r:HAS_SUBEVENT]->() DELETE r")
+    with Project(trained.folder, seed=5) as changed:
+        changed.train_embeddings()
+        assert changed.encoder().link_counts([("bombing", "kill")]).tolist() == [[1, 0]]
+        assert len(changed.children("[bombing]")) == 3
 
 
 def test_other_settings_change_the_index(trained):
@@ -170,4 +196,4 @@ def test_the_commands_and_the_same_model_in_another_process(trained, cli, tmp_pa
     cli("export", "embeddings", "-o", tmp_path / "v.npy", "--phrases", tmp_path / "list.txt", *where)
     np.testing.assert_array_equal(np.load(tmp_path / "v.npy"), trained.encoder().encode(["[war]", "[burn] house"]))
     cli("export", "map", "-o", tmp_path / "map.svg", *where)
-    assert "2: attack, bombing" in (tmp_path / "map.svg").read_text()
+    assert "bombing" in (tmp_path / "map.svg").read_text()

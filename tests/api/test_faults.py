@@ -7,6 +7,7 @@ import shutil
 import signal
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -16,12 +17,13 @@ from hypothesis import strategies as st
 
 from subevent.errors import ProjectError
 from subevent.files import SCRATCH
-from subevent.ingest import sources
+from subevent.ingest import block_writer
 from subevent.kg.connection import Connection
 from subevent.kg.sync import Sync
 from tests import classifier_corpus
 from tests.newsroom import (
     STORIES,
+    build_pairs,
     contents,
     dump,
     eventually,
@@ -29,13 +31,16 @@ from tests.newsroom import (
     mined,
     new_project,
     started,
+    states,
     story_files,
     story_table,
     wipe,
+    workspace_of,
+    writing_graph,
 )
 
 PAIRS = "MATCH (p)-[:HAS_SUBEVENT]->(c) RETURN p.phrase AS parent, c.phrase AS child ORDER BY parent, child"
-SMALL_BLOCKS = "from subevent.ingest import sources\nsources.BLOCK_SENTENCES = 2"
+SMALL_BLOCKS = "from subevent.ingest import block_writer\nblock_writer.BLOCK_SENTENCES = 2"
 
 
 class Killed(BaseException):
@@ -134,9 +139,12 @@ def test_the_text_may_change_between_kills(database, tmp_path_factory, steps):
             countdown = iter(range(writes, -1, -1))
             if names:
                 story_table(table, *sorted(names))
-            command = project.build if names or not project.corpus().sources else project.remove
+            command = project.build if names else partial(project.remove, everything=True)
             killed_at(lambda _, left=countdown: not next(left), project, lambda run=command: run(table))
-        project.build(story_table(table, "riot", "storm"))
+        story_table(table, "riot", "storm")
+        if project.removed():
+            project.undo_remove(table)
+        project.build(table)
         assert dump(database) == expected
         assert not leftovers(project)
 
@@ -154,11 +162,13 @@ def test_kills_while_the_classifier_trains_and_acquires(database, tmp_path):
         return {name: data for name, data in contents(project.folder / "models").items() if "safetensors" in name}
 
     with prepared(tmp_path / "calm") as calm:
-        calm.extend()
+        build_pairs(calm)
     expected = dump(database)
-    waiting = ["before models/classifier", "before stages/classifier.json", "before stages/acquire.json"]
+    waiting = ["before models/classifier", "before derived/acquired.parquet", "before stages/acquire.json"]
     with prepared(tmp_path / "p") as project:
-        while killed_at(lambda write: write in waiting and not waiting.remove(write), project, project.extend):
+        while killed_at(
+            lambda write: write in waiting and not waiting.remove(write), project, partial(build_pairs, project)
+        ):
             assert len(seen(project)) == len(classifier_corpus.SEEDS)
     assert not waiting
     assert weights(project) == weights(calm)
@@ -169,7 +179,7 @@ def test_two_interrupted_stages_do_not_wait_for_each_other(database, tmp_path):
     with new_project(tmp_path / "p") as project:
         project.build(story_files(tmp_path, "riot"))
         for stage in ("types", "embeddings"):
-            with project.writing_graph(stage, None):
+            with writing_graph(project, stage, None):
                 pass
         project.train_embeddings()
         assert seen(project) == "incomplete"
@@ -240,7 +250,7 @@ def test_no_worker_outlives_the_command(news, how):
         assert (command.communicate()[1].strip(), command.returncode) == ("", 130)
     command.communicate()
     eventually(lambda: all(map(ended, children)))
-    assert project.stage_record("ingest") is None
+    assert states(project)["ingest"] == "missing"
     project.ingest(file)
     assert mined(project) == expected
 
@@ -264,7 +274,7 @@ with shards.Shards(2) as workers:
 
 def test_a_killed_worker(news, monkeypatch):
     file, expected = news
-    monkeypatch.setattr(sources, "BLOCK_SENTENCES", 2)
+    monkeypatch.setattr(block_writer, "BLOCK_SENTENCES", 2)
     threading.Thread(target=lambda: eventually(lambda: workers_of(os.getpid()))[0].kill()).start()
     with pytest.raises(ProjectError, match="A worker was killed"):
         new_project(file.with_name("worker"), workers=2).ingest(file)
@@ -314,8 +324,8 @@ def test_an_export_that_overlaps_a_writer_leaves_no_file(database, tmp_path, mon
     with new_project(tmp_path / "p") as writer, new_project(tmp_path / "p") as reader:
         writer.build(story_files(tmp_path, "attack"))
         graph = reader.graph()
-        monkeypatch.setattr(reader, "graph", lambda: graph)
-        writer.remove("attack.txt")
+        monkeypatch.setattr(workspace_of(reader).database, "graph", lambda: graph)
+        writer.remove("attack.txt", everything=True)
         with pytest.raises(ProjectError, match="incomplete"):
             reader.export_graph(tmp_path / "graph.graphml")
         assert not list(tmp_path.glob("*graphml"))

@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from subevent.errors import InputError
-from subevent.ingest import sources
+from subevent.ingest import block_writer
 from subevent.ingest.spacy_parser import SpacyParser
+from subevent.stages.ingest import mined_pairs
+from subevent.workspace.contents import word_vectors
 from tests.newsroom import (
     STORIES,
     contents,
+    corpus_of,
     dump,
     fresh_graph,
     mined,
@@ -20,6 +23,7 @@ from tests.newsroom import (
     stored_text,
     story_files,
     story_table,
+    workspace_of,
 )
 
 stories = st.lists(st.sampled_from(sorted(STORIES)), min_size=1, max_size=4, unique=True)
@@ -29,7 +33,7 @@ changes = st.lists(st.tuples(st.sampled_from("abc"), st.none() | stories), min_s
 def supports(project):
     return {
         (source, target): n
-        for source, target, n in project.mined_pairs("subevent")["source", "target", "support"].rows()
+        for source, target, n in mined_pairs(workspace_of(project), "subevent")["source", "target", "support"].rows()
     }
 
 
@@ -49,14 +53,17 @@ def test_any_history_equals_its_end_state(tmp_path_factory, changes, block):
     root = tmp_path_factory.mktemp("history")
     grown, held = new_project(root / "grown"), {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sources, "BLOCK_SENTENCES", block)
+        patch.setattr(block_writer, "BLOCK_SENTENCES", block)
         for file, names in [("a", ["riot"]), *changes]:
             path = root / f"{file}.jsonl"
             if names:
                 held[path] = names
-                grown.ingest(story_table(path, *names))
+                story_table(path, *names)
+                if {"removed": path.name} in (grown.removed() if (grown.folder / "corpus").exists() else []):
+                    grown.undo_remove(path)
+                grown.ingest(path)
             elif held.pop(path, None):
-                grown.remove(path)
+                grown.remove(path, everything=True)
     at_once = new_project(root / "at once")
     at_once.ingest(sorted(held, reverse=True))
     assert mined(grown) == mined(at_once)
@@ -70,7 +77,7 @@ def test_order_workers_and_blocks_do_not_change_the_graph(database, tmp_path, mo
     expected = fresh_graph(database, tmp_path / "at once", files)
     with new_project(tmp_path / "grown") as project:
         project.build(files[:3:-1])
-    monkeypatch.setattr(sources, "BLOCK_SENTENCES", 2)
+    monkeypatch.setattr(block_writer, "BLOCK_SENTENCES", 2)
     with new_project(tmp_path / "grown", workers=2) as project:
         project.build(tmp_path / "news")
         assert {row["state"] for row in project.status()} == {"built"}
@@ -136,7 +143,8 @@ def test_a_removed_document_takes_its_evidence_and_can_come_back(database, tmp_p
         whole = dump(database)
         assert project.remove("news.jsonl#storm") == {"documents": 1, "imported_files": 0}
         assert "Winds" not in str(dump(database)) + stored_text(project.folder)
-        project.build(table)  # the same edges as the embeddings were trained on, but on new nodes
+        assert project.undo_remove("news.jsonl#storm") == {"documents": 1}
+        project.build()  # the same edges as the embeddings were trained on, but on new nodes
         assert dump(database) == whole
         project.build(story_table(table, "attack", "echo"))
         assert dump(database) == without
@@ -145,7 +153,7 @@ def test_a_removed_document_takes_its_evidence_and_can_come_back(database, tmp_p
 def test_the_last_document_leaves_nothing(database, tmp_path):
     with new_project(tmp_path / "p") as project:
         project.build(story_files(tmp_path / "news", "attack", "riot"))
-        assert project.remove(tmp_path / "news")["documents"] == 2
+        assert project.remove(tmp_path / "news", everything=True)["documents"] == 2
         assert dump(database) == []
         project.build()
         assert project.query("MATCH (n:Event) RETURN count(n) AS n") == [{"n": 0}]
@@ -182,7 +190,7 @@ def test_keep_models_encodes_new_events_and_keeps_the_old_vectors(database, tmp_
         project.remove(tmp_path / "vote.txt")
         project.build(keep_models=True)
         assert vectors() == first
-        project.build(story_files(tmp_path, "vote"), keep_models=True)
+        project.undo_remove(tmp_path / "vote.txt")
         project.build()
         assert vectors()["[attack]"] != pytest.approx(first["[attack]"], abs=1e-5)
 
@@ -196,7 +204,7 @@ def test_remove_takes_only_what_it_names(tmp_path):
             project.remove(wrong)
     assert contents(project.folder) == before
     project.remove(tmp_path / "news")
-    assert list(project.corpus().sources) == ["../news-old/riot.txt"]
+    assert corpus_of(project).documents().collect()["id"].to_list() == ["../news-old/riot.txt#1"]
 
 
 def test_a_file_that_has_gone_or_turned_bad_keeps_its_documents(tmp_path, caplog):
@@ -237,7 +245,7 @@ def test_other_word_vectors(database, tmp_path, source):
     with new_project(tmp_path / "p", vectors=source, check={"similarity": 0.95}) as project:
         (project.folder / "words.txt").write_text("4 3\nattack 1 0 0\nriot 1 0.1 0\nwar 0 1 0\nkill 0 0 1\n")
         project.build(files)
-        assert project.word_vectors().size == {"corpus": 100, "words.txt": 3}[source]
+        assert word_vectors(workspace_of(project)).size == {"corpus": 100, "words.txt": 3}[source]
         assert project.similar("attack", 2)
         if source != "corpus":
             similar = project.query("MATCH (:Event {phrase: '[attack]'})-[:SIMILAR_TO]-(e) RETURN e.phrase AS phrase")

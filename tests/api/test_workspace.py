@@ -5,7 +5,7 @@ import pytest
 
 from subevent import Project
 from subevent.errors import InputError, ProjectError
-from tests.newsroom import contents, dump, mined, new_project, story_files
+from tests.newsroom import contents, dump, mined, new_project, story_files, workspace_of
 
 
 def test_a_moved_or_copied_folder_is_up_to_date(database, tmp_path):
@@ -36,7 +36,7 @@ def test_a_newer_project_is_refused_untouched(tmp_path):
     assert contents(opened.folder) == before
 
 
-@pytest.mark.parametrize("name", ["subevent-project.json", "corpus/manifest.json", "stages/ingest.json"])
+@pytest.mark.parametrize("name", ["subevent-project.json", "corpus/manifest.json"])
 def test_a_damaged_record_is_named(tmp_path, name):
     new_project(tmp_path / "p").ingest(story_files(tmp_path, "riot"))
     (tmp_path / "p" / name).write_text("")
@@ -47,11 +47,11 @@ def test_a_damaged_record_is_named(tmp_path, name):
 def test_a_second_writer_is_refused_and_a_reader_is_not(tmp_path):
     first, files = new_project(tmp_path / "p"), story_files(tmp_path, "riot")
     first.ingest(files)
-    with first.writing():
+    with workspace_of(first).writing():
         with pytest.raises(ProjectError, match="Another command is writing"):
             Project(first.folder).remove(files)
         assert Project(first.folder).status()[0]["state"] == "built"
-    assert Project(first.folder).remove(files)["documents"] == 1
+    assert Project(first.folder).remove(files, everything=True)["documents"] == 1
 
 
 def test_somebody_elses_folder_or_file_is_not_taken(tmp_path):

@@ -11,20 +11,20 @@ import zipfile
 import pytest
 
 from subevent.cli.main import run
-from tests.newsroom import STORIES, contents, new_project, story_files, story_table
+from tests.newsroom import STORIES, contents, corpus_of, new_project, story_files, story_table
 
 
 @pytest.fixture
 def subevent(tmp_path, monkeypatch, capsys):
     """The program in this process, in a folder with a project. Gives its exit status, output and errors."""
-    from subevent import lean, progress
+    from subevent import process, progress
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SUBEVENT_PROJECT", "my [project]")
     for name, value in {"handlers": [], "propagate": True, "level": 0}.items():
         monkeypatch.setattr(progress.log, name, value)
     monkeypatch.setattr(progress, "_shown", False)
-    monkeypatch.setattr(lean, "_own_process", False)
+    monkeypatch.setattr(process, "_claimed", False)
     new_project(tmp_path / "my [project]").ingest(story_files(tmp_path, "riot"))
 
     def call(*arguments):
@@ -118,7 +118,7 @@ def test_the_demo_keeps_to_its_own_folder_and_names_no_install_path(subevent, da
     status, output, errors = subevent("demo", "--project", project.folder, "--format", "json")
     assert (status, len(json.loads(output))) == (0, 20)
     assert "subevent explain" in errors
-    assert project.corpus().documents().collect()["id"][0] == "gensim:lee_background.cor#1"
+    assert corpus_of(project).documents().collect()["id"][0] == "gensim:lee_background.cor#1"
     assert subevent("demo", "--project", project.folder, "--format", "json")[:2] == (0, output)
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from subevent import Project
 from subevent.errors import InputError
+from subevent.files import write_json
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.kg.connection import Address, Connection
@@ -115,7 +116,8 @@ def test_an_export_replaces_neither_the_word_vectors_nor_a_detectors_input(tmp_p
     (tmp_path / "vectors.txt").touch()
     (tmp_path / "verbs.txt").touch()
     project = Project(tmp_path / "project", vectors=str(tmp_path / "vectors.txt"))
-    project.record_stage("detector", "", {"inputs": {"dictionary": str(tmp_path / "verbs.txt")}})
+    record = {"summary": {"inputs": {"dictionary": str(tmp_path / "verbs.txt")}}}
+    write_json(project.folder / "models" / "detector" / "training.json", record)
     for name in ("vectors.txt", "verbs.txt"):
         with pytest.raises(InputError, match="one of the project's inputs"):
             project.export_pairs(tmp_path / name)

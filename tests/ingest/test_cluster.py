@@ -62,9 +62,9 @@ def test_a_build_that_loses_a_node_equals_a_local_one(cluster, database, tmp_pat
     with seeded("remote") as remote:
         # No parsing or scoring may happen in the command's own process.
         before = """
-from subevent.ingest import blocks, sources
+from subevent.ingest import block_writer, blocks
 from subevent.models.classifier import scoring
-sources.BLOCK_SENTENCES, blocks.load_parser, scoring._loaded = 40, None, None
+block_writer.BLOCK_SENTENCES, blocks.load_parser, scoring._loaded = 40, None, None
 """
         options = "--project", remote.folder, "--ray", cluster.address
         command = started("build", news, *options, before=before, env=os.environ | cluster.environment)

@@ -9,6 +9,7 @@ from subevent.ingest.mining import Rules
 from subevent.ingest.shards import Shards
 from subevent.ingest.word_search import lemmas_in, sentences_with_words, word_forms
 from tests.classifier_corpus import write
+from tests.newsroom import corpus_of
 
 TEXTS = [
     "The students sang songs. The students waved flags. The students chanted slogans. "
@@ -31,7 +32,7 @@ def finder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("contexts")
     project = Project(folder / "project", workers=1)
     project.ingest(write(folder / "news.jsonl", TEXTS))
-    return Finder(project.corpus(), Rules(project.ingest_settings), Shards())
+    return Finder(corpus_of(project), Rules(project.settings.ingest), Shards())
 
 
 def test_contexts_are_the_sentences_with_both_phrases_and_copies_count_once(finder):
@@ -106,7 +107,7 @@ def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, m
 
     def triggers(*learnt):
         seen.clear()
-        finder = Finder(project.corpus(), Rules(project.ingest_settings, learnt), Shards())
+        finder = Finder(corpus_of(project), Rules(project.settings.ingest, learnt), Shards())
         return set(finder.read(finder.ids()["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
 
     assert triggers() == {"sing", "bake"}

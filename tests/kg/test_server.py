@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from subevent import Project, assets
+from subevent import Project, assets, vectors
 from subevent.errors import DatabaseError, ProjectError
 from subevent.kg.connection import Address, Connection
 from subevent.kg.server import USER, LocalServer
 from subevent.kg.sync import Sync
-from tests.newsroom import dump, new_project, story_files
+from tests.newsroom import contents, dump, new_project, story_files, workspace_of
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,7 @@ def local(server, tmp_path_factory):
     root, real = tmp_path_factory.mktemp("local"), assets.cache_folder()
     with new_project(root / "my [project]") as project, pytest.MonkeyPatch.context() as patch:
         project.ingest(story_files(root, "attack", "riot"))
-        project._fetch_assets()
+        vectors.load()
         (root / "cache").mkdir()
         for asset in real.iterdir():
             (root / "cache" / asset.name).symlink_to(asset)
@@ -42,17 +42,22 @@ def process_of(project):
 
 def test_it_is_private_and_capped(local):
     project = local.project
-    running, process = project.server.running(), process_of(project)
+    running, process = workspace_of(project).database.server.running(), process_of(project)
     listening = [each.laddr for each in process.net_connections() if each.status == psutil.CONN_LISTEN]
     assert {(ip.removeprefix("::ffff:"), port) for ip, port in listening} == {
         ("127.0.0.1", running.bolt_port),
         ("127.0.0.1", running.http_port),
     }
-    assert stat.S_IMODE(project.server.password_file.stat().st_mode) == 0o600
-    assert stat.S_IMODE(project.server.home.stat().st_mode) == 0o700
+    assert stat.S_IMODE(workspace_of(project).database.server.password_file.stat().st_mode) == 0o600
+    assert stat.S_IMODE(workspace_of(project).database.server.home.stat().st_mode) == 0o700
     assert "-Xmx512m" in process.cmdline()
-    assert project.server.password not in f"{process.cmdline()} {process.environ()} {project.db_status()}"
-    assert project.connect().read("SHOW SETTING 'dbms.usage_report.enabled' YIELD value") == [{"value": "false"}]
+    assert (
+        workspace_of(project).database.server.password
+        not in f"{process.cmdline()} {process.environ()} {project.db_status()}"
+    )
+    assert workspace_of(project).database.connect().read("SHOW SETTING 'dbms.usage_report.enabled' YIELD value") == [
+        {"value": "false"}
+    ]
     with pytest.raises(DatabaseError, match="refused the user"):
         Connection(Address(running.bolt, USER, "neo4j"))
 
@@ -66,7 +71,7 @@ def test_a_reused_process_id_is_not_taken_for_the_server(local, tmp_path):
             assert LocalServer(tmp_path).running() is None
             assert not LocalServer(tmp_path).stop()
         assert other.poll() is None
-    assert local.project.server.running()
+    assert workspace_of(local.project).database.server.running()
 
 
 def interrupted_by(fault, local, monkeypatch, message):
@@ -80,7 +85,7 @@ def interrupted_by(fault, local, monkeypatch, message):
             project.remove(local.root / "riot.txt")
     with pytest.raises(ProjectError, match="incomplete"):
         project.children("attack")
-    project.ingest(local.root / "riot.txt")
+    project.undo_remove(local.root / "riot.txt")
     project.check()
     assert dump(project.graph()) == local.graph
 
@@ -92,7 +97,11 @@ def test_a_server_killed_while_publishing(local, monkeypatch):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can limit another process")
 def test_a_server_that_finds_no_room_midway_through_a_transaction(local, monkeypatch):
     def fill(process):
-        log = max((local.project.server.home / "data" / "transactions" / "neo4j").glob("neostore.transaction.db.*"))
+        log = max(
+            (workspace_of(local.project).database.server.home / "data" / "transactions" / "neo4j").glob(
+                "neostore.transaction.db.*"
+            )
+        )
         process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 100,) * 2)
 
     interrupted_by(fill, local, monkeypatch, "disk is full")
@@ -118,7 +127,10 @@ def test_moving_deleting_and_copying_while_it_runs(local, server, tmp_path):
         shutil.rmtree(moved.folder / "neo4j")
         moved.check()
         assert dump(moved.graph()) == local.graph
+        logs = moved.folder / "neo4j" / "data" / "transactions"
+        assert any(b"threw stones" in content for content in contents(logs).values())
         moved.remove("riot.txt")
+        assert not any(b"threw stones" in content for content in contents(logs).values())
         assert dump(moved.graph()) != local.graph == dump(local.project.graph())
 
         assert sorted(moved.db_stop(everywhere=True)) == sorted(str(each / "neo4j") for each in (home, moved.folder))

@@ -9,7 +9,7 @@ from subevent.files import discard
 from subevent.kg import store as store_module
 from subevent.kg import sync as sync_module
 from subevent.kg.sync import Sync
-from tests.newsroom import dump
+from tests.newsroom import dump, writing_graph
 
 EDGE = {"source": pl.String, "target": pl.String, "support": pl.Int64, "evidence": pl.List(pl.String)}
 
@@ -30,7 +30,7 @@ def sync(store, graph, columns=tuple(EDGE)):
 
 @pytest.fixture
 def store(project):
-    with project.writing_graph("publish", "test") as opened:
+    with writing_graph(project, "publish", "test") as opened:
         yield opened
 
 
@@ -74,7 +74,7 @@ def test_a_node_that_stayed_for_a_user_can_come_back(store, database):
 def test_an_edited_key_is_reported_and_then_restored(project, store, database):
     sync(store, {("[a]", "[b]"): (1, [])})
     database.write("MATCH (n:Event {phrase: '[a]'}) SET n.phrase = '[z]'")
-    with project.writing_graph("publish", "test") as later:
+    with writing_graph(project, "publish", "test") as later:
         with pytest.raises(DatabaseError, match="phrase of a :Event node was edited"):
             sync(later, {("[a]", "[b]"): (2, [])})
         sync(later, {("[a]", "[b]"): (2, [])})

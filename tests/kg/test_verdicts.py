@@ -2,7 +2,8 @@ import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from subevent.kg.verdicts import ACQUIRED, VERDICTS, decide
+from subevent.kg.verdicts import decide
+from subevent.schema import ACQUIRED, VERDICTS
 
 PAIRS = st.tuples(*[st.sampled_from("abcd")] * 2).filter(lambda pair: pair[0] != pair[1])
 SCORED = st.dictionaries(PAIRS, st.sampled_from([0.1, 0.6, 0.7, 0.9]), max_size=6)

@@ -9,12 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from subevent.device import current_device
-from subevent.ingest.blocks import write_table
 from subevent.ingest.shards import Shards
 from subevent.models.classifier.folder import read_details
 from subevent.models.classifier.network import Classifier, load_classifier
 from subevent.models.common.labels import CLASSES, labelled
 from subevent.models.common.training import one_thread
+from subevent.tables import write_table
 
 _SENTENCES_A_TASK = 500
 

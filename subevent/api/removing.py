@@ -1,0 +1,115 @@
+"""Removing documents and files from a project, and taking a removal back."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from subevent import progress
+from subevent.api.ingesting import ingest
+from subevent.api.sampling import erase_retracted_pairs
+from subevent.errors import DamagedFile, InputError, UnconfirmedRemoval
+from subevent.files import discard, read_record, write_json
+from subevent.ingest.file_names import Inputs, listed, names_at
+from subevent.ingest.removing import removals, remove_documents, undo_removals
+from subevent.kg.connection import Address
+from subevent.stages.check import CHECK
+from subevent.stages.ingest import INGEST
+from subevent.stages.pipeline import STAGES, update_graph
+from subevent.stages.runner import Runner, running
+from subevent.workspace import Rows, Workspace
+from subevent.workspace.contents import open_corpus, open_imports
+from subevent.workspace.folder import CORPUS_VECTORS, GROUPS
+
+_UNFINISHED = "corpus/unfinished-removal.json"
+"""It exists from before a removal changes anything until the last trace is erased."""
+
+
+def remove(workspace: Workspace, documents: Inputs, everything: bool) -> dict[str, Any]:
+    workspace.require_project()
+    with running(workspace) as runner:
+        workspace.database.require_usable()
+        counts = runner.repairing(lambda: _remove(workspace, list(map(str, listed(documents))), everything))
+        finish_removal(runner)
+        return counts
+
+
+def finish_removal(runner: Runner) -> None:
+    """Erase removed text from all that was made of it, if a removal is under way or was interrupted."""
+    workspace, database = runner.workspace, runner.workspace.database
+    if not (workspace.folder / _UNFINISHED).exists():
+        return
+    runner.erase_removed_text(STAGES)
+    for name in (CORPUS_VECTORS, GROUPS):
+        discard(workspace.folder / name)
+    runner.require(INGEST)
+    if _has_graph(workspace):
+        update_graph(runner)
+        erase_retracted_pairs(workspace)
+        if not Address.from_environment():
+            database.close()
+            database.server.erase_transaction_logs()
+            database.connect()
+    discard(workspace.folder / _UNFINISHED)
+
+
+def undo_remove(workspace: Workspace, documents: Inputs) -> dict[str, Any]:
+    workspace.require_project()
+    with running(workspace) as runner:
+        workspace.database.require_usable()
+        corpus, given = open_corpus(workspace), list(map(str, listed(documents)))
+        removed, before = set(removals(corpus)), corpus.size
+        concerned = {name for name, file in corpus.files.items() if file.removed or file.removed_documents}
+        matches = {each: concerned.intersection(names_at(each, corpus, (), workspace.folder.parent)) for each in given}
+        if unknown := [each for each in given if not matches[each] and each not in removed]:
+            raise InputError(f"{unknown[0]!r} was not removed; `subevent remove --list` shows what was.")
+        names = undo_removals(corpus, given, set().union(*matches.values()))
+        paths = {name: Path(corpus.files[name].path) for name in names}
+        for name in (name for name, path in paths.items() if not path.is_file()):
+            progress.log.warning("%s is no longer where it was read; its text comes back when you ingest it.", name)
+        ingest(workspace, [path for path in paths.values() if path.is_file()], None)
+        if _has_graph(workspace):
+            update_graph(runner)
+        return {"documents": open_corpus(workspace).size - before}
+
+
+def removed(workspace: Workspace) -> Rows:
+    workspace.require_project()
+    return [{"removed": each} for each in removals(open_corpus(workspace))]
+
+
+def _remove(workspace: Workspace, given: list[str], everything: bool) -> dict[str, Any]:
+    corpus, imports = open_corpus(workspace), open_imports(workspace)
+    corpus.tidy()
+    matches = {each: names_at(each, corpus, imports.files, workspace.folder.parent) for each in given}
+    files, ids = {name for names in matches.values() for name in names}, {each for each in given if not matches[each]}
+    found = corpus.documents().filter(pl.col("id").is_in(list(ids))).select("id").collect()["id"]
+    earlier = _unfinished(workspace)
+    if unknown := ids.difference(found, removals(corpus), earlier):
+        raise InputError(f"The project has no document or file {min(unknown)!r}; nothing was removed.")
+    count = sum(file.documents for name, file in corpus.files.items() if name in files)
+    count += sum(not any(id[: end.start()] in files for end in re.finditer("#", id)) for id in found)
+    imported = files.intersection(imports.files)
+    if (count or imported) and count == corpus.size and len(imported) == len(imports.files) and not everything:
+        raise UnconfirmedRemoval(
+            f"That is all that the project holds ({count:,} documents, {len(imported):,} imported files); nothing was "
+            "removed. Pass --yes, or everything=True in Python, if you mean it."
+        )
+    write_json(workspace.folder / _UNFINISHED, {"given": sorted({*earlier, *given})})
+    if corpus.files:
+        remove_documents(corpus, ids, files)
+    imports.remove(imported)
+    return {"documents": count, "imported_files": len(imported)}
+
+
+def _unfinished(workspace: Workspace) -> list[str]:
+    """Return what an interrupted removal was given, so that the same command can be run again."""
+    try:
+        return list(read_record(workspace.folder / _UNFINISHED, given=list)["given"])
+    except DamagedFile:
+        return []
+
+
+def _has_graph(workspace: Workspace) -> bool:
+    return CHECK.last_run(workspace) is not None or workspace.database.holds_graph()

@@ -1,0 +1,175 @@
+"""Adding files to a corpus. A file keeps its reading options, its removals and the documents of its bad records."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from subevent import progress
+from subevent.errors import InputError
+from subevent.files import file_fingerprint, fingerprint
+from subevent.ingest.block_writer import BlockWriter
+from subevent.ingest.corpus import Corpus, InputFile
+from subevent.ingest.file_names import is_piped
+from subevent.ingest.parser import fetch_parser
+from subevent.ingest.readers.documents import read_documents
+from subevent.ingest.readers.records import Document, ReadOptions, Report
+from subevent.ingest.readers.sources import shown_name
+from subevent.ingest.removing import without_removed
+from subevent.ingest.tokens import Parse
+from subevent.schema import DOCUMENTS
+
+DOCUMENT_BATCH_SIZE = 5_000
+_FORMAT_1_DEFAULTS: dict[str, Any] = {"text": [], **dict.fromkeys(("id", "title", "date", "encoding", "lines"))}
+
+
+def add_files(corpus: Corpus, paths: dict[str, Path], options: ReadOptions, report: Report, parser: str) -> None:
+    """Read files, given by name. Each replaces what its name held before.
+
+    A file that cannot be read is reported as skipped, unless all are: then its error is raised and nothing changes.
+    Nor does anything change if there is text to parse and `parser` cannot be had.
+    """
+    failures, had_manifest = [], corpus.manifest.exists()
+    try:
+        with progress.task("Reading documents") as advance:
+            addition = _Addition(corpus, options, report, advance)
+            for name, path in paths.items():
+                first_skip, added_before = len(report.skipped), addition.blocks.added
+                try:
+                    addition.add(name, path)
+                except InputError as error:
+                    addition.only_adds &= addition.blocks.added == added_before
+                    failures.append(error)
+                    del report.skipped[first_skip:]
+                    report.skip_file(shown_name(path), error)
+        if len(failures) == len(paths):
+            raise failures[0]
+        written = addition.blocks.finish()
+        if not all(block.has_trees for block in written):
+            fetch_parser(parser)
+        if written or addition.files != corpus.files:
+            corpus.commit(addition.files, written, addition.only_adds)
+    finally:
+        stored = Corpus(corpus.folder)
+        stored.delete_unused()
+        if not (had_manifest or stored.files):
+            stored.manifest.unlink(missing_ok=True)
+    files = {name: addition.files[name] for name in paths if name in addition.files}
+    if removed := [name for name, file in files.items() if file.removed or file.removed_documents]:
+        progress.log.info(
+            "What you removed stays out (files concerned: %s, such as %s); `subevent remove --undo` brings it back.",
+            f"{len(removed):,}",
+            removed[0],
+        )
+
+
+class _Addition:
+    """The manifest's entries as they will be once the files that have been added are committed."""
+
+    def __init__(self, corpus: Corpus, options: ReadOptions, report: Report, advance: Callable[[float], None]) -> None:
+        self.files, self.blocks, self.only_adds = dict(corpus.files), BlockWriter(corpus), True
+        self._corpus, self._report, self._advance = corpus, report, advance
+        self._given = {name: value for name, value in asdict(options).items() if value not in (None, ())}
+        self._names_by_content: dict[str | None, list[str]] = {}
+        for name, file in corpus.files.items():
+            self._names_by_content.setdefault(file.content or file.fingerprint, []).append(name)
+
+    def add(self, name: str, path: Path) -> None:
+        content, shown = _content(path), shown_name(path)
+        earlier_name = name if name in self.files or is_piped(name) else self._renamed_from(content) or name
+        earlier = self.files.get(earlier_name)
+        options = _merged(earlier.options if earlier else None, self._given)
+        if earlier and earlier.removed:
+            file = earlier
+        elif earlier and earlier_name == name and self._is_unchanged(earlier, path, content, options):
+            file = earlier
+            for *member, line, reason in file.skipped:
+                self._report.skip(shown + "".join(member), line, reason)
+        else:
+            if earlier and earlier_name != name:
+                moved = {name + id.removeprefix(earlier_name): own for id, own in earlier.removed_documents.items()}
+                earlier = earlier.changed(removed_documents=moved, unreadable=[])
+            file = self._read(name, path, content, options, earlier)
+            self.only_adds &= earlier is None
+        self.files.pop(earlier_name, None)
+        self.files[name] = file.changed(path=str(path.resolve()))
+
+    def _renamed_from(self, content: str) -> str | None:
+        """Return the name of a file with this content that has gone from its place."""
+        keys = content, fingerprint(content, _FORMAT_1_DEFAULTS | self._given_in_format_1())
+        names = (name for key in keys for name in self._names_by_content.get(key, []) if not is_piped(name))
+        return next((name for name in names if name in self.files and not Path(self.files[name].path).exists()), None)
+
+    def _given_in_format_1(self) -> dict[str, Any]:
+        return {name: value for name, value in self._given.items() if name in _FORMAT_1_DEFAULTS}
+
+    def _is_unchanged(self, file: InputFile, path: Path, content: str, options: dict[str, Any]) -> bool:
+        if file.options is not None:
+            return file.fingerprint == fingerprint(content, options)
+        # Format 1 did not record the options, so reading the file again without them could replace its documents.
+        if self._given or file.fingerprint == fingerprint(content, _FORMAT_1_DEFAULTS):
+            return False
+        return path.stat().st_mtime <= self._corpus.table_path(file.table).stat().st_mtime
+
+    def _read(
+        self, name: str, path: Path, content: str, options: dict[str, Any], earlier: InputFile | None
+    ) -> InputFile:
+        first_skip = len(self._report.skipped)
+        chosen: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in options.items()}
+        documents = self._table(name, read_documents(path, ReadOptions(**chosen), self._report))
+        skipped = [[file.removeprefix(shown_name(path)), *rest] for file, *rest in self._report.skipped[first_skip:]]
+        removed = earlier.removed_documents if earlier else {}
+        lost = documents.clear()
+        if earlier and earlier.content != content and skipped:
+            lost = _lost(self._corpus.documents_of(earlier), documents, earlier, skipped)
+        elif earlier and earlier.unreadable and skipped:
+            lost = self._corpus.documents_of(earlier).filter(pl.col("id").is_in(earlier.unreadable))
+        documents = pl.concat([without_removed(documents, removed), lost.join(documents, on="id", how="anti")])
+        return InputFile(
+            str(path),
+            self._corpus.write_documents(documents),
+            len(documents),
+            fingerprint(content, options),
+            content,
+            options,
+            skipped,
+            unreadable=lost["id"].to_list(),
+            removed_documents=removed,
+        )
+
+    def _table(self, name: str, documents: Iterable[Document]) -> pl.DataFrame:
+        rows, tables = (self._row(name, document) for document in documents), [pl.DataFrame(schema=DOCUMENTS)]
+        while batch := list(islice(rows, DOCUMENT_BATCH_SIZE)):
+            tables.append(pl.DataFrame(batch, DOCUMENTS, orient="row"))
+        return pl.concat(tables)
+
+    def _row(self, name: str, document: Document) -> tuple[Any, ...]:
+        parses: Sequence[Parse | None] = document.parses or [None for _ in document.sentences]
+        ids = [self.blocks.add(text, parse) for text, parse in zip(document.sentences, parses, strict=True)]
+        self._advance(1)
+        return f"{name}#{document.key}", document.title, document.date, ids
+
+
+def _merged(remembered: dict[str, Any] | None, given: dict[str, Any]) -> dict[str, Any]:
+    """Return a file's options with the given ones in their place. An empty value takes an option back."""
+    options = (remembered or {}) | given
+    options = {name: list(filter(None, each)) if isinstance(each, tuple) else each for name, each in options.items()}
+    return {name: value for name, value in options.items() if value not in ("", [])}
+
+
+def _lost(before: pl.DataFrame, now: pl.DataFrame, earlier: InputFile, skipped: list[list[Any]]) -> pl.DataFrame:
+    """Return the documents that a changed file no longer gives, and that its bad records may have held."""
+    missing = before.join(now, on="id", how="anti").join(now, on="sentences", how="anti")
+    faults, known = (Counter((fault[0], fault[-1]) for fault in each) for each in (skipped, earlier.skipped))
+    return (missing if faults - known else missing.filter(pl.col("id").is_in(earlier.unreadable))).sort("id")
+
+
+def _content(path: Path) -> str:
+    try:
+        return file_fingerprint(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error

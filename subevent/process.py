@@ -1,0 +1,32 @@
+"""Changes to the whole process. They are made only in the product's own processes, never in a user's program."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_claimed = False
+
+
+def claim() -> None:
+    """Declare that nothing but the product runs in this process, as in the CLI and its workers."""
+    global _claimed
+    _claimed = True
+
+
+def hear_interrupts() -> None:
+    """Let Ctrl-C end a blocking read again. Importing Polars makes such reads resume after a signal."""
+    if _claimed and hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)
+
+
+@contextmanager
+def without(*modules: str) -> Iterator[None]:
+    """Treat modules as not installed within the block, so that a library skips large imports that we never use."""
+    hidden = [name for name in modules if _claimed and name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]

@@ -1,0 +1,38 @@
+"""The columns of the tables that the project folder stores and that stages pass to each other.
+
+In a table of pairs, `source` and `target` are an edge's two phrases: the parent and child, the earlier and later event,
+or the cause and effect. The columns of pattern hits are `ingest.mining.HITS`.
+"""
+
+from typing import Any
+
+import polars as pl
+
+Schema = dict[str, Any]
+
+SENTENCES: Schema = {"id": pl.UInt64, "text": pl.String}
+DOCUMENTS: Schema = {
+    "id": pl.String,
+    "title": pl.String,
+    "date": pl.String,
+    "sentences": pl.List(pl.UInt64),  # their ids, in the order of the text
+}
+
+PAIR: Schema = {"source": pl.String, "target": pl.String}
+EVIDENCE: Schema = {
+    "evidence": pl.List(pl.UInt64),  # sentence ids, the best first
+    "spans": pl.List(
+        pl.List(pl.Int32)
+    ),  # for each sentence, the start and end of the source's trigger, then the target's
+}
+
+IMPORTED_PAIRS: Schema = {
+    "kind": pl.String,  # candidates, subevents, before or causes
+    **PAIR,
+    "counts": pl.List(pl.Int64),  # the hits of each containment pattern
+    "support": pl.Int64,
+    "confidence": pl.Float64,
+}
+VERDICTS: Schema = {**PAIR, "verdict": pl.Boolean}
+ACQUIRED: Schema = {**PAIR, "confidence": pl.Float64, "support": pl.Int64, **EVIDENCE}
+ACCEPTED_EDGES: Schema = {"relation": pl.String, **PAIR, "confidence": pl.Float64}

@@ -1,0 +1,57 @@
+"""The `embeddings` stage, which gives a vector to each event that is on an accepted edge."""
+
+import shutil
+
+import numpy as np
+
+from subevent import progress
+from subevent.files import fingerprint, replacing
+from subevent.kg.vector_index import write_vectors
+from subevent.models.embeddings.encoder import Encoder, load_encoder
+from subevent.stages.base import Job, Result, Stage
+from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, store_events
+from subevent.stages.publish import PUBLISH
+from subevent.workspace import Workspace
+
+
+class Embedded(Result, frozen=True):
+    events: int
+    edges: int
+
+
+class Embeddings(Stage[Embedded]):
+    name = "embeddings"
+    version = 1
+    result_type = Embedded
+    needs = (ENCODER,)
+    writes_graph = True
+
+    def inputs(self, workspace: Workspace) -> object:
+        model = ENCODER.last_run(workspace)
+        return model and (model.fingerprint, model.result and model.result.verdicts), PUBLISH.output(workspace)
+
+    def run(self, job: Job) -> Embedded:
+        folder, (phrases, pairs) = encoder_folder(job.workspace), graph_events(job.workspace)
+        encoder = load_encoder(folder)
+        stored = encoder.events
+        if stored.phrases != phrases or [(phrases[i], phrases[j]) for i, j in stored.pairs] != pairs:
+            with replacing(folder) as scratch:
+                shutil.copytree(folder, scratch)
+                store_events(job.workspace, encoder.trained, scratch)
+            encoder = load_encoder(folder)
+        with job.writing_graph() as store:
+            write_vectors(store.connection, encoder.events.phrases, encoder.events.vectors, weights_stamp(encoder))
+        progress.log.info("Encoded %s events.", f"{len(phrases):,}")
+        return Embedded(events=len(phrases), edges=len(pairs))
+
+    def clear(self, job: Job) -> None:
+        with job.writing_graph() as store:
+            write_vectors(store.connection, [], np.empty((0, 1)))
+
+
+EMBEDDINGS = Embeddings()
+
+
+def weights_stamp(encoder: Encoder) -> str:
+    """Return what the graph records of the encoder that its vectors came from."""
+    return fingerprint(encoder.trained.details["fingerprint"], encoder.trained.network["output.bias"].tolist())

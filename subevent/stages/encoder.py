@@ -1,0 +1,95 @@
+"""The `encoder` stage, which trains the event encoder on the accepted edges (section 8.1)."""
+
+from pathlib import Path
+
+from subevent import progress
+from subevent.errors import InputError
+from subevent.files import discard, replacing
+from subevent.models.embeddings.edges import FEWEST_TO_SPLIT, Edges
+from subevent.models.embeddings.encoder import encoded_events, load_encoder
+from subevent.models.embeddings.folder import Trained, write_events
+from subevent.stages.base import CannotRun, Job, ModelStage, Result, Run
+from subevent.stages.publish import PUBLISH, accepted_edges
+from subevent.stages.verdicts import verdict_batches, verdicts_digest
+from subevent.workspace import Rows, Workspace
+from subevent.workspace.contents import ingest_settings, word_vectors, word_vectors_stamp
+
+
+class TrainedEncoder(Result, frozen=True):
+    epochs: int
+    report: Rows
+    """The ranks of held-out edges; empty for a small graph."""
+    verdicts: str | None = None
+    """A digest of the verdicts that stood when it was trained."""
+
+
+class Encoder(ModelStage[TrainedEncoder]):
+    name = "encoder"
+    version = 1
+    result_type = TrainedEncoder
+    needs = (PUBLISH,)
+
+    def inputs(self, workspace: Workspace) -> object:
+        published, relations = PUBLISH.last_result(workspace), ("subevent", *workspace.settings.embeddings.relations)
+        edges = published and ([published.digests.get(name) for name in relations], published.subevents > 0)
+        return edges, verdict_batches(workspace)
+
+    def settings(self, workspace: Workspace) -> object:
+        chosen = workspace.settings
+        return chosen.embeddings.model_dump(), chosen.seed, word_vectors_stamp(workspace), chosen.ingest.parser
+
+    def stored_run(self, workspace: Workspace) -> Run[TrainedEncoder] | None:
+        try:
+            details = load_encoder(encoder_folder(workspace)).trained.details
+        except InputError:
+            return None
+        return Run(details["fingerprint"], TrainedEncoder.model_validate(details))
+
+    def run(self, job: Job) -> TrainedEncoder:
+        workspace, chosen = job.workspace, job.workspace.settings
+        subevents = accepted_edges(workspace, "subevent").rows()
+        if not subevents:
+            raise CannotRun(
+                "The graph has no subevent edges to train embeddings on; add text with `subevent build`, or pairs "
+                "with `subevent import`."
+            )
+        if len(subevents) < FEWEST_TO_SPLIT:
+            progress.log.info(
+                "Training embeddings on all %d edges with no held-out report, which needs %d.",
+                len(subevents),
+                FEWEST_TO_SPLIT,
+            )
+        from subevent.models.embeddings.pipeline import train  # it imports torch
+
+        edges = Edges.of(
+            subevents, {name: accepted_edges(workspace, name).rows() for name in chosen.embeddings.relations}
+        )
+        details = {"fingerprint": job.fingerprint, "parser": ingest_settings(workspace).parser}
+        details["verdicts"] = verdicts_digest(workspace)
+        with replacing(encoder_folder(workspace)) as scratch:
+            vectors = word_vectors(workspace)
+            trained = train(scratch, edges, vectors, chosen.embeddings, chosen.seed, chosen.workers, **details)
+            store_events(workspace, trained, scratch)
+        return TrainedEncoder.model_validate(trained.details)
+
+    def clear(self, job: Job) -> None:
+        discard(encoder_folder(job.workspace))
+
+
+ENCODER = Encoder()
+
+
+def encoder_folder(workspace: Workspace) -> Path:
+    return workspace.folder / "models" / "embeddings"
+
+
+def graph_events(workspace: Workspace) -> tuple[list[str], list[tuple[str, str]]]:
+    """Return the phrases that are on an accepted edge, and the subevent pairs."""
+    edges = {name: accepted_edges(workspace, name).rows() for name in ("subevent", "before", "causes")}
+    phrases = sorted({end for relation in edges.values() for edge in relation for end in edge[:2]})
+    return phrases, [(edge[0], edge[1]) for edge in edges["subevent"]]
+
+
+def store_events(workspace: Workspace, trained: Trained, folder: Path) -> None:
+    """Encode the graph's events into an encoder's folder."""
+    write_events(folder, encoded_events(trained, *graph_events(workspace)))

@@ -1,0 +1,73 @@
+"""The `ingest` stage, which finds the pattern hits of the corpus and gathers them into pairs (section 4.1)."""
+
+import polars as pl
+
+from subevent.ingest import mining, pairs
+from subevent.settings.graph import IngestSettings
+from subevent.stages.base import Job, Result, Stage
+from subevent.tables import read_table, write_table
+from subevent.workspace import Workspace
+from subevent.workspace.contents import ingest_settings, open_corpus, open_shards
+
+PAIRS, MENTIONS = "derived/pairs.parquet", "derived/mentions.parquet"
+
+
+class Ingested(Result, frozen=True):
+    documents: int
+    sentences: int
+    subevent_pairs: int
+    before_pairs: int
+    causes_pairs: int
+    dropped: dict[str, int]
+    """The number of hits that were dropped for each reason."""
+    settings: IngestSettings
+    learnt_nouns: tuple[str, ...]
+
+
+class Ingest(Stage[Ingested]):
+    name = "ingest"
+    version = 1
+    result_type = Ingested
+    files = (PAIRS, MENTIONS)
+
+    def inputs(self, workspace: Workspace) -> object:
+        return open_corpus(workspace).fingerprint
+
+    def settings(self, workspace: Workspace) -> object:
+        return mining.rules_fingerprint(ingest_settings(workspace))
+
+    def run(self, job: Job) -> Ingested:
+        workspace, corpus = job.workspace, open_corpus(job.workspace)
+        corpus.tidy()
+        with open_shards(workspace) as shards:
+            rules = mining.learn_rules(corpus, ingest_settings(workspace), shards)
+            hits, dropped = mining.find_hits(corpus, rules, shards)
+        table = pairs.gather(hits)
+        write_table(table, workspace.folder / PAIRS)
+        write_table(pairs.mentions(hits), workspace.folder / MENTIONS)
+        found = dict(table["relation"].value_counts().rows())
+        return Ingested(
+            documents=corpus.size,
+            sentences=corpus.sentences().select("id").count().collect().item(),
+            subevent_pairs=found.get("subevent", 0),
+            before_pairs=found.get("before", 0),
+            causes_pairs=found.get("causes", 0),
+            dropped=dropped,
+            settings=workspace.settings.ingest,
+            learnt_nouns=rules.learnt_nouns,
+        )
+
+
+INGEST = Ingest()
+
+
+def mined_pairs(workspace: Workspace, relation: str) -> pl.DataFrame:
+    """Return the pairs that the patterns found for `subevent`, `before` or `causes`, as `ingest.pairs.gather` does."""
+    return read_table(workspace.folder / PAIRS).filter(pl.col("relation") == relation)
+
+
+def corpus_rules(workspace: Workspace) -> mining.Rules:
+    """Return the rules with which the hits were found, so that a sentence gives the same phrases again."""
+    result = INGEST.result(workspace)
+    settings = result.settings.changed(parser=workspace.resolve(result.settings.parser))
+    return mining.Rules(settings, result.learnt_nouns)

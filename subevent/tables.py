@@ -1,0 +1,54 @@
+"""Reading, writing and fingerprinting Parquet tables."""
+
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from subevent import process
+from subevent.errors import damaged_file
+from subevent.files import replacing
+
+process.hear_interrupts()
+
+READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+"""What Polars raises for a file that is missing or damaged."""
+
+
+def write_table(table: pl.DataFrame, path: Path, metadata: dict[str, str] | None = None, durable: bool = False) -> None:
+    """Write a table in one step. `durable` flushes it to the disk, which derived tables do without."""
+    with replacing(path, durable) as scratch, scratch.open("wb") as file:
+        table.write_parquet(file, metadata=metadata)
+
+
+def read_table(path: Path) -> pl.DataFrame:
+    """Read a table, or name the file that is missing or damaged."""
+    try:
+        return pl.read_parquet(path, glob=False)
+    except READ_ERRORS as error:
+        raise damaged_file(path) from error
+
+
+def scan_tables(paths: list[Path], schema: Mapping[str, Any]) -> pl.LazyFrame:
+    """Scan tables as one. A column that an older table lacks is null."""
+    if not paths:
+        return pl.LazyFrame(schema=schema)
+    return pl.scan_parquet(paths, schema=dict(schema), extra_columns="ignore", missing_columns="insert", glob=False)
+
+
+def is_readable(path: Path) -> bool:
+    try:
+        pl.read_parquet(path, glob=False)
+    except READ_ERRORS:
+        return False
+    return True
+
+
+def content_digest(table: pl.DataFrame) -> str:
+    """Return a digest of a table's rows in their order, which no library's version affects."""
+    digest = hashlib.sha256()
+    for part in table.iter_slices():
+        digest.update(part.write_json().encode())
+    return digest.hexdigest()[:20]

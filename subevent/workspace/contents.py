@@ -1,0 +1,58 @@
+"""The user's inputs as a project holds them: documents, imported pairs, verdicts and word vectors."""
+
+from pathlib import Path
+
+import polars as pl
+
+from subevent import schema, vectors
+from subevent.files import path_stamp
+from subevent.ingest.corpus import Corpus
+from subevent.ingest.corpus_vectors import corpus_vectors
+from subevent.ingest.imports import Imports
+from subevent.ingest.shards import Shards
+from subevent.settings.graph import IngestSettings
+from subevent.tables import read_table, write_table
+from subevent.workspace.folder import CORPUS, CORPUS_VECTORS, IMPORTS, VERDICTS, Workspace
+
+
+def open_corpus(workspace: Workspace) -> Corpus:
+    return Corpus(workspace.record_path(CORPUS).parent)
+
+
+def open_imports(workspace: Workspace) -> Imports:
+    return Imports(workspace.record_path(IMPORTS).parent)
+
+
+def stored_verdicts(workspace: Workspace) -> pl.DataFrame:
+    """Return the user's verdicts, as `schema.VERDICTS`."""
+    path = workspace.record_path(VERDICTS)
+    return read_table(path) if path.exists() else pl.DataFrame(schema=schema.VERDICTS)
+
+
+def store_verdicts(workspace: Workspace, verdicts: pl.DataFrame) -> None:
+    write_table(verdicts, workspace.record_path(VERDICTS), durable=True)
+    workspace.note_records()
+
+
+def ingest_settings(workspace: Workspace) -> IngestSettings:
+    """Return the `[ingest]` settings, with a parser's folder in full."""
+    return workspace.settings.ingest.changed(parser=workspace.resolve(workspace.settings.ingest.parser))
+
+
+def open_shards(workspace: Workspace) -> Shards:
+    return Shards(workspace.settings.workers, workspace.settings.ray)
+
+
+def word_vectors(workspace: Workspace) -> vectors.WordVectors:
+    """Return the vectors that the `vectors` setting names."""
+    if workspace.settings.vectors == "corpus":
+        return corpus_vectors(open_corpus(workspace), workspace.folder / CORPUS_VECTORS, workspace.settings.seed)
+    return vectors.load(workspace.resolve(workspace.settings.vectors))
+
+
+def word_vectors_stamp(workspace: Workspace) -> object:
+    """Return a value that changes whenever `word_vectors` would give other vectors."""
+    if workspace.settings.vectors == "corpus":
+        return open_corpus(workspace).fingerprint, workspace.settings.seed
+    path = Path(workspace.resolve(workspace.settings.vectors)).expanduser()
+    return path_stamp(path) if path.is_file() else workspace.settings.vectors

@@ -1,0 +1,83 @@
+"""A removal erases, lasts, and can be finished or taken back."""
+
+import json
+import shutil
+from functools import partial
+
+import pytest
+
+from subevent import Project
+from subevent.errors import InputError
+from tests.api.test_faults import killed_at
+from tests.api.test_stored_data import texts
+from tests.newsroom import STORIES, contents, dump, new_project, stored_text, story_files, story_table
+
+
+def test_a_removal_lasts_through_changes_and_new_names_until_it_is_undone(tmp_path):
+    project, news = new_project(tmp_path / "p"), tmp_path / "news"
+    [war] = story_files(news, "war")
+    feed = story_table(news / "feed.jsonl", "riot", "vote")
+    project.ingest(news)
+    project.remove(["news/feed.jsonl#riot", war])
+    project.ingest(news)
+    feed.rename(news / "wire.jsonl")
+    war.rename(news / "battle.txt")
+    project.ingest(news)
+    story_table(news / "wire.jsonl", "storm", "riot", "vote")
+    project.ingest(news)
+    assert texts(project).keys() == {"news/wire.jsonl#storm", "news/wire.jsonl#vote"}
+    assert "stones" not in stored_text(project.folder) and "treaty" not in stored_text(project.folder)
+    removed = [row["removed"] for row in project.removed()]
+    assert removed == ["news/battle.txt", "news/wire.jsonl#riot"]
+    with pytest.raises(InputError, match="was not removed"):
+        project.undo_remove("news/wire.jsonl#vote")
+    assert project.undo_remove(removed) == {"documents": 2}
+    assert project.removed() == [] and len(texts(project)) == 4
+
+
+def test_a_removal_follows_a_record_whose_number_shifts(tmp_path):
+    def write(*names):
+        (tmp_path / "a.jsonl").write_text("".join(json.dumps({"text": STORIES[name]}) + "\n" for name in names))
+        project.ingest(tmp_path / "a.jsonl")
+        return sorted(texts(project).values())
+
+    project = new_project(tmp_path / "p")
+    write("riot", "war", "war")
+    project.remove(["a.jsonl#1", "a.jsonl#3"])
+    assert write("vote", "riot", "war", "war") == sorted([STORIES["vote"], STORIES["war"]])
+    assert write("vote") == [STORIES["vote"]]
+
+
+def test_a_copied_tree_removes_its_own_files(tmp_path):
+    new_project(tmp_path / "old" / "p").ingest(story_files(tmp_path / "old" / "news", "riot", "war", "vote"))
+    copy = shutil.copytree(tmp_path / "old", tmp_path / "new")
+    assert Project(copy / "p").remove(copy / "news" / "war.txt")["documents"] == 1
+
+
+def test_removing_everything_needs_a_confirmation(tmp_path, cli):
+    project = new_project(tmp_path / "p")
+    project.ingest(story_files(tmp_path, "riot", "war"))
+    before = contents(project.folder)
+    assert "--yes" in cli("remove", "/", "--project", project.folder, input="y\n", status=1).stderr
+    assert contents(project.folder) == before
+    assert cli.rows("remove", "/", "--yes", "--project", project.folder) == [{"documents": 2, "imported_files": 0}]
+
+
+def test_a_removal_that_is_killed_at_any_write_is_finished_by_the_same_command(database, tmp_path):
+    (tmp_path / "pairs.txt").write_text("< [trial] > -> < witness [testify] >\n")
+    with new_project(tmp_path / "p") as project:
+        project.ingest(story_files(tmp_path, "attack", "riot"))
+        project.import_pairs(tmp_path / "pairs.txt", "subevents")
+        drawn = project.sample(tmp_path / "sample.csv")
+        shutil.rmtree(project.folder / "stages")
+        tried, remove = set(), partial(project.remove, ["riot.txt#1", tmp_path / "pairs.txt"])
+        while killed_at(
+            lambda write: ".json" in write and write not in tried and not tried.add(write), project, remove
+        ):
+            pass
+        assert "after imports/manifest.json" in tried
+        left = str(dump(database)) + stored_text(project.folder)
+        assert "attack" in left and "stone" not in left and "testify" not in left
+        (tmp_path / "sample.csv").write_text((tmp_path / "sample.csv").read_text().replace(",\n", ",Y\n"))
+        sources = {row["source"] for row in project.sample_precision(tmp_path / "sample.csv")}
+        assert sources >= {row["source"] for row in drawn}
