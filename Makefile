@@ -1,10 +1,13 @@
-PYTHON ?= python3
+# The first Python on PATH whose version pyproject.toml allows.
+PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
+	$$each -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null && echo $$each && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --editable
 
 .PHONY: demo test lint install
 
-demo: install
+demo: $(VENV)/installed-product
 	$(BIN)/subevent demo
 
 test: install
@@ -18,8 +21,14 @@ lint: install
 
 install: $(VENV)/installed
 
-$(VENV)/installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev]"
+$(VENV)/installed-product: pyproject.toml | $(BIN)/uv
+	$(INSTALL) .
 	touch $@
+
+$(VENV)/installed: pyproject.toml | $(BIN)/uv
+	$(INSTALL) ".[dev]"
+	touch $@ $(VENV)/installed-product
+
+$(BIN)/uv:
+	$(or $(PYTHON),$(error subevent needs Python 3.11, 3.12 or 3.13; name one with PYTHON=)) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check uv

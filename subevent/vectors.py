@@ -1,8 +1,11 @@
 """Pretrained word vectors: those of a spaCy pipeline, a word2vec file, or word2vec trained on the corpus."""
 
+import re
 import tempfile
+import zlib
 from collections.abc import Iterable, Sequence
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +13,13 @@ from numpy.typing import NDArray
 
 from subevent import assets
 from subevent.errors import InputError
+from subevent.files import discard, fingerprint
 
 DEFAULT = "en_core_web_lg"
 SPACY_PIPELINES = (DEFAULT, "en_core_web_md")
+LARGE_FILE_BYTES = 50_000_000
+
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 Matrix = NDArray[np.float32]
 
@@ -30,14 +37,14 @@ class WordVectors:
         return int(self.matrix.shape[1])
 
     def lookup(self, words: Sequence[str]) -> Matrix:
-        """A row for each word; zeros for an unknown one."""
+        """Return a row for each word; zeros for an unknown one."""
         rows = np.fromiter((self.index.get(word, -1) for word in words), dtype=np.int64, count=len(words))
         found = np.asarray(self.matrix[rows], dtype=np.float32)
         found[rows < 0] = 0
         return found
 
     def mean_units(self, texts: Sequence[Sequence[str]]) -> Matrix:
-        """The mean of the unit vectors of each text's known words; zeros if it has none.
+        """Return the mean of the unit vectors of each text's known words; zeros if it has none.
 
         The dot product of two such rows is the mean cosine over all pairs of their words (subevent paper, 4.2.1).
         """
@@ -53,7 +60,7 @@ class WordVectors:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "words.txt").write_text("\n".join(self.words), encoding="utf-8")
+        (folder / "words.txt").write_text("\n".join(self.words).replace("\r", " "), encoding="utf-8")
         np.save(folder / "vectors.npy", self.matrix)
 
     @classmethod
@@ -64,31 +71,37 @@ class WordVectors:
 
 
 def unit(matrix: Matrix) -> Matrix:
-    """Rows scaled to length one; rows of zeros stay so."""
+    """Return the rows scaled to length one; rows of zeros stay so."""
     return matrix / np.maximum(np.linalg.norm(matrix, axis=-1, keepdims=True), np.float32(1e-12))
 
 
-@cache
 def load(source: str = DEFAULT) -> WordVectors:
-    """The vectors of a spaCy pipeline by name, or of a word2vec file (binary if `.bin` is among its suffixes)."""
+    """Return the vectors of a spaCy pipeline by name, or of a word2vec file as it is now."""
     if source in SPACY_PIPELINES:
-        name = f"{source}-{assets.SPACY_MODEL_VERSION}-vectors"
-        return WordVectors.open(assets.cached(name, lambda folder: _from_spacy(source).save(folder)))
-    from gensim.models import KeyedVectors
+        return _load_pipeline(source)
+    return _load_file(Path(source).expanduser().resolve(), version(source))
 
+
+def version(source: str) -> str:
+    """Return text that changes whenever the vectors of `source` do: a file's name, size and age, or else the name."""
     path = Path(source).expanduser()
-    try:
-        read = KeyedVectors.load_word2vec_format(str(path.resolve()), binary=".bin" in path.suffixes)
-    except (OSError, ValueError, EOFError) as error:
-        raise InputError(
-            f"Cannot read word vectors from {source} ({error}); name a word2vec file, "
-            f"{' or '.join(SPACY_PIPELINES)}, or 'corpus'."
-        ) from error
-    return WordVectors(read.index_to_key, read.vectors)
+    if source in SPACY_PIPELINES or not path.is_file():
+        return source
+    status = path.stat()
+    return f"{path.name} {status.st_size} {status.st_mtime_ns}"
+
+
+def cache_name(pipeline: str) -> str:
+    return f"{pipeline}-{assets.SPACY_MODEL_VERSION}-vectors"
+
+
+def is_google_news(source: str) -> bool:
+    """Tell by name whether a file holds the paper's vectors: `GoogleNews-…`, or gensim's `word2vec-google-news-…`."""
+    return re.search("google.?news", Path(source).name, re.IGNORECASE) is not None
 
 
 def train(sentences: Iterable[list[str]], seed: int) -> WordVectors:
-    """Skip-gram vectors from lower-case sentences that can be iterated more than once."""
+    """Train skip-gram vectors on lower-case sentences that can be iterated more than once."""
     from gensim.models import Word2Vec
 
     # One worker, because several make the result depend on their timing.
@@ -100,13 +113,52 @@ def train(sentences: Iterable[list[str]], seed: int) -> WordVectors:
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
-def _from_spacy(name: str) -> WordVectors:
-    """The lower-case words of a pipeline, which are all that phrases hold."""
+@cache
+def _load_pipeline(name: str) -> WordVectors:
+    return WordVectors.open(assets.cached(cache_name(name), lambda folder: _from_spacy(name, folder).save(folder)))
+
+
+def _from_spacy(name: str, scratch: Path) -> WordVectors:
+    """Download a pipeline and return the vectors of its lower-case words, which are all that phrases hold."""
     from spacy.vocab import Vocab
 
-    with tempfile.TemporaryDirectory(dir=assets.cache_folder()) as scratch:
-        assets.download_spacy_model(name, Path(scratch))
-        vocab = Vocab().from_disk(Path(scratch) / "vocab")
+    with tempfile.TemporaryDirectory(dir=scratch) as pipeline:
+        assets.download_spacy_model(name, Path(pipeline))
+        vocab = Vocab().from_disk(Path(pipeline) / "vocab")
     rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
     words = sorted((w for w in rows if w.islower() and w.replace("-", "").isalpha()), key=rows.__getitem__)
     return WordVectors(words, np.asarray(vocab.vectors.data)[[rows[word] for word in words]])
+
+
+@lru_cache(maxsize=1)
+def _load_file(path: Path, file_version: str) -> WordVectors:
+    """Read a word2vec file. A large one is read once into the cache, and mapped into memory from there."""
+    if not path.is_file() or path.stat().st_size < LARGE_FILE_BYTES:
+        return _read_word2vec(path)
+    prefix = f"word2vec-{fingerprint(path)}-"
+
+    def convert(folder: Path) -> None:
+        for earlier_version in folder.parent.glob(f"{prefix}*"):
+            with suppress(OSError):  # on Windows, while it is mapped
+                discard(earlier_version)
+        _read_word2vec(path).save(folder)
+
+    return WordVectors.open(assets.cached(prefix + fingerprint(file_version)[:10], convert, "Preparing"))
+
+
+def _read_word2vec(path: Path) -> WordVectors:
+    """Read a word2vec file, compressed or not. It is binary if it is named `.bin` or has control bytes."""
+    from gensim import utils
+    from gensim.models import KeyedVectors
+
+    try:
+        with utils.open(str(path), "rb") as file:
+            binary = ".bin" in path.suffixes or _CONTROL_BYTE.search(file.read(4096)) is not None
+        read = KeyedVectors.load_word2vec_format(str(path), binary=binary)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"Cannot read word vectors from {path} ({error}); name a word2vec file, "
+            f"{' or '.join(SPACY_PIPELINES)}, or 'corpus'."
+        ) from error
+    words = list(read.key_to_index)  # `index_to_key` ends in a None for each word that the file repeats
+    return WordVectors(words, read.vectors[: len(words)])

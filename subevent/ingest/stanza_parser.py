@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from subevent import assets
+from subevent.assets import transfer
 from subevent.errors import AssetError
 from subevent.ingest.entity_types import name_type
 from subevent.ingest.readers.universal import align, universal_relation
@@ -24,7 +25,9 @@ class StanzaParser:
             ) from error
 
         def download(folder: Path) -> None:
-            stanza.download("en", model_dir=str(folder), package=None, processors=_PROCESSORS, verbose=False)
+            # Stanza asks for its list of models with no time limit. The models come through the hub's client.
+            transfer.run_watched(lambda: stanza.resources.common.download_resources_json(str(folder)), folder)
+            stanza.download("en", str(folder), package=None, processors=_PROCESSORS, verbose=False, download_json=False)
 
         try:
             folder = assets.cached(f"stanza-en-{stanza.__resources_version__}", download)

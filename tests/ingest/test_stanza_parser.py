@@ -1,4 +1,6 @@
+import socket
 import sys
+from functools import partial
 
 import pytest
 
@@ -54,14 +56,16 @@ def test_a_missing_extra_names_the_way_out(monkeypatch):
         StanzaParser()
 
 
-def test_a_failed_download_names_the_way_out_and_leaves_no_models(monkeypatch, tmp_path):
-    def offline(*arguments, **options):
-        raise ConnectionError("no route")
-
+def test_a_stalled_download_names_the_way_out_and_leaves_no_models(monkeypatch, tmp_path):
     monkeypatch.setenv("SUBEVENT_CACHE", str(tmp_path))
-    monkeypatch.setattr(stanza, "download", offline)
-    with pytest.raises(AssetError, match=f"no route.*{WAY_OUT}"):
-        StanzaParser()
+    monkeypatch.setenv("SUBEVENT_DOWNLOAD_TIMEOUT", "0.4")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url, common = f"http://127.0.0.1:{silent.getsockname()[1]}", stanza.resources.common
+        monkeypatch.setattr(
+            common, "download_resources_json", partial(common.download_resources_json, resources_url=url)
+        )
+        with pytest.raises(AssetError, match=f"nothing arrived.*{WAY_OUT}"):
+            StanzaParser()
     assert not list(tmp_path.glob("stanza*"))
 
 
