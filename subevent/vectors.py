@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from subevent import assets
 from subevent.errors import InputError
-from subevent.files import discard, fingerprint
+from subevent.files import discard, fingerprint, path_stamp
 
 DEFAULT = "en_core_web_lg"
 SPACY_PIPELINES = (DEFAULT, "en_core_web_md")
@@ -79,16 +79,8 @@ def load(source: str = DEFAULT) -> WordVectors:
     """Return the vectors of a spaCy pipeline by name, or of a word2vec file as it is now."""
     if source in SPACY_PIPELINES:
         return _load_pipeline(source)
-    return _load_file(Path(source).expanduser().resolve(), version(source))
-
-
-def version(source: str) -> str:
-    """Return text that changes whenever the vectors of `source` do: a file's name, size and age, or else the name."""
-    path = Path(source).expanduser()
-    if source in SPACY_PIPELINES or not path.is_file():
-        return source
-    status = path.stat()
-    return f"{path.name} {status.st_size} {status.st_mtime_ns}"
+    path = Path(source).expanduser().resolve()
+    return _load_file(path, fingerprint(path.is_file() and path_stamp(path)))
 
 
 def cache_name(pipeline: str) -> str:
@@ -131,7 +123,7 @@ def _from_spacy(name: str, scratch: Path) -> WordVectors:
 
 
 @lru_cache(maxsize=1)
-def _load_file(path: Path, file_version: str) -> WordVectors:
+def _load_file(path: Path, version: str) -> WordVectors:
     """Read a word2vec file. A large one is read once into the cache, and mapped into memory from there."""
     if not path.is_file() or path.stat().st_size < LARGE_FILE_BYTES:
         return _read_word2vec(path)
@@ -143,7 +135,7 @@ def _load_file(path: Path, file_version: str) -> WordVectors:
                 discard(earlier_version)
         _read_word2vec(path).save(folder)
 
-    return WordVectors.open(assets.cached(prefix + fingerprint(file_version)[:10], convert, "Preparing"))
+    return WordVectors.open(assets.cached(prefix + version, convert, "Preparing"))
 
 
 def _read_word2vec(path: Path) -> WordVectors:

@@ -33,13 +33,11 @@ def test_a_file_is_read_whatever_its_name(tmp_path, size, name, binary):
 
 
 def test_a_replaced_file_is_read_again_and_leaves_no_old_copy(tmp_path, size):
-    path, versions = tmp_path / "words.bin", set()
+    path = tmp_path / "words.bin"
     for seed in (0, 1):
         matrix = write(path, seed)
         np.testing.assert_array_equal(vectors.load(str(path)).lookup(WORDS), matrix)
         assert vectors.load(str(path)) is vectors.load(str(path))
-        versions.add(vectors.version(str(path)))
-    assert len(versions) == 2
     assert len(list((tmp_path / "cache").glob("word2vec-*"))) == (size == "large")
 
 

@@ -25,8 +25,10 @@ def timeout_seconds() -> float:
     raise InputError(f"SUBEVENT_DOWNLOAD_TIMEOUT is {text!r}; set it to a number of seconds above 0.")
 
 
-def run_watched(download: Callable[[], object], folder: Path) -> None:
+def run_watched(download: Callable[[], object], folder: Path | None = None) -> None:
     """Call `download`, and raise `TimeoutError` once the files under `folder` have stopped changing.
+
+    With no folder, the whole call must end within the time limit.
 
     The clients' own time limits will not do: one has none, and another's covers the whole transfer, which would
     fail a slow link. The call runs in a thread, which the caller should cancel if it can; Ctrl-C does not wait for it.
@@ -44,7 +46,7 @@ def run_watched(download: Callable[[], object], folder: Path) -> None:
     thread.start()
     size, changed = 0, time.monotonic()
     while thread.is_alive():
-        if (now := folder_size(folder)) != size:
+        if folder and (now := folder_size(folder)) != size:
             size, changed = now, time.monotonic()
         elif time.monotonic() - changed > limit:
             raise TimeoutError(f"nothing arrived for {limit:g} seconds, the limit that SUBEVENT_DOWNLOAD_TIMEOUT sets")

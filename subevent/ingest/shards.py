@@ -14,6 +14,7 @@ from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
 import loky
+import psutil
 from threadpoolctl import threadpool_limits
 
 from subevent import process, progress
@@ -106,7 +107,8 @@ def _follow_parent(parent: int) -> None:
     process.claim()
 
     def watch() -> None:
-        while os.getppid() == parent:
+        # On Windows an orphan keeps its parent's id, and elsewhere a parent that nobody has waited for still exists.
+        while os.getppid() == parent and psutil.pid_exists(parent):
             time.sleep(0.2)
         os._exit(1)
 

@@ -1,11 +1,11 @@
 """One settings model. Flags win over the environment, then `subevent.toml`, then the preset."""
 
-import os
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
 import tomlkit
+from loky import cpu_count
 from pydantic import Field, PositiveInt
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
@@ -22,16 +22,13 @@ from subevent.settings.section import Section, validated
 FILE = "subevent.toml"
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SUBEVENT_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
     preset: Literal["default", "paper"] = "default"
     seed: int = Field(13, ge=0, lt=2**31)
-    workers: PositiveInt = Field(default_factory=_cores)
+    workers: PositiveInt = Field(default_factory=cpu_count)
+    """By default, the cores that the process may use, which a container's quota limits."""
     ray: str | None = None
     """The address of a Ray cluster to run shard work on."""
     vectors: str = "en_core_web_lg"

@@ -1,11 +1,10 @@
 """The `check` stage, which gives each candidate pair a confidence (section 4.2)."""
 
 from dataclasses import fields
-from pathlib import Path
 
 import polars as pl
 
-from subevent import schema
+from subevent import schema, vectors
 from subevent.files import file_fingerprint
 from subevent.kg import candidates, semantic_check
 from subevent.kg.ownership import PUBLISH
@@ -90,6 +89,6 @@ def decided(
 
 def _with_similarity(workspace: Workspace) -> CheckSettings:
     settings = workspace.settings.check
-    if settings.similarity is None and "googlenews" in Path(workspace.settings.vectors).name.lower():
+    if settings.similarity is None and vectors.is_google_news(workspace.settings.vectors):
         return settings.changed(similarity=GOOGLE_NEWS_THRESHOLD)
     return settings
