@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from subevent.ingest.readers.documents import read_documents, read_texts
+from subevent.ingest.readers.mending import mend_characters
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.ingest.sentences import split_sentences
 
@@ -35,6 +36,13 @@ def main(paths: list[Path]) -> None:
     print(
         f"unpack, decode and count words {floor:.1f} s; read, split and filter {ours:.1f} s; {ours / floor:.1f} times"
     )
+
+    mending = 0.0
+    for document in (each for path in paths for each in read_texts(path, ReadOptions(), Report())):
+        start = time.process_time()
+        mend_characters(document.text)
+        mending += time.process_time() - start
+    print(f"of which ftfy's mending of characters {mending:.1f} s")
 
     same = total = 0
     for path in paths:

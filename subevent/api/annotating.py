@@ -13,9 +13,9 @@ from subevent.ingest.file_names import Inputs, named_files
 from subevent.ingest.lexicon import event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.readers.documents import read_texts
+from subevent.ingest.readers.input_file import shown_name
 from subevent.ingest.readers.prose import drop_reasons
 from subevent.ingest.readers.records import RawDocument, ReadOptions, Report
-from subevent.ingest.readers.sources import shown_name
 from subevent.ingest.sentences import document_spans, normalise
 from subevent.ingest.tokens import Parse
 from subevent.models.detector.context import Context

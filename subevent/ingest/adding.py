@@ -13,12 +13,12 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.files import file_fingerprint, fingerprint
 from subevent.ingest.block_writer import BlockWriter
-from subevent.ingest.corpus import Corpus, InputFile
+from subevent.ingest.corpus import Corpus, StoredFile
 from subevent.ingest.file_names import is_piped
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
+from subevent.ingest.readers.input_file import shown_name
 from subevent.ingest.readers.records import Document, ReadOptions, Report
-from subevent.ingest.readers.sources import shown_name
 from subevent.ingest.removing import without_removed
 from subevent.ingest.tokens import Parse
 from subevent.schema import DOCUMENTS
@@ -107,7 +107,7 @@ class _Addition:
     def _given_in_format_1(self) -> dict[str, Any]:
         return {name: value for name, value in self._given.items() if name in _FORMAT_1_DEFAULTS}
 
-    def _is_unchanged(self, file: InputFile, path: Path, content: str, options: dict[str, Any]) -> bool:
+    def _is_unchanged(self, file: StoredFile, path: Path, content: str, options: dict[str, Any]) -> bool:
         if file.options is not None:
             return file.fingerprint == fingerprint(content, options)
         # Format 1 did not record the options, so reading the file again without them could replace its documents.
@@ -116,8 +116,8 @@ class _Addition:
         return path.stat().st_mtime <= self._corpus.table_path(file.table).stat().st_mtime
 
     def _read(
-        self, name: str, path: Path, content: str, options: dict[str, Any], earlier: InputFile | None
-    ) -> InputFile:
+        self, name: str, path: Path, content: str, options: dict[str, Any], earlier: StoredFile | None
+    ) -> StoredFile:
         first_skip = len(self._report.skipped)
         chosen: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in options.items()}
         documents = self._table(name, read_documents(path, ReadOptions(**chosen), self._report))
@@ -129,7 +129,7 @@ class _Addition:
         elif earlier and earlier.unreadable and skipped:
             lost = self._corpus.documents_of(earlier).filter(pl.col("id").is_in(earlier.unreadable))
         documents = pl.concat([without_removed(documents, removed), lost.join(documents, on="id", how="anti")])
-        return InputFile(
+        return StoredFile(
             str(path),
             self._corpus.write_documents(documents),
             len(documents),
@@ -161,7 +161,7 @@ def _merged(remembered: dict[str, Any] | None, given: dict[str, Any]) -> dict[st
     return {name: value for name, value in options.items() if value not in ("", [])}
 
 
-def _lost(before: pl.DataFrame, now: pl.DataFrame, earlier: InputFile, skipped: list[list[Any]]) -> pl.DataFrame:
+def _lost(before: pl.DataFrame, now: pl.DataFrame, earlier: StoredFile, skipped: list[list[Any]]) -> pl.DataFrame:
     """Return the documents that a changed file no longer gives, and that its bad records may have held."""
     missing = before.join(now, on="id", how="anti").join(now, on="sentences", how="anti")
     faults, known = (Counter((fault[0], fault[-1]) for fault in each) for each in (skipped, earlier.skipped))

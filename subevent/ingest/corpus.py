@@ -24,7 +24,7 @@ def shown_id(sentence: int) -> str:
 
 
 @dataclass(frozen=True)
-class InputFile:
+class StoredFile:
     """What the manifest says of a file that was ingested."""
 
     path: str
@@ -45,7 +45,7 @@ class InputFile:
     removed_documents: dict[str, list[int]] = field(default_factory=dict)
     """The sentence ids of each document that the user removed, by its own id. They recognise it if it moves."""
 
-    def changed(self, **fields: Any) -> "InputFile":
+    def changed(self, **fields: Any) -> "StoredFile":
         return replace(self, **fields)
 
 
@@ -58,7 +58,7 @@ class Corpus:
         if self.manifest.exists() or any(folder.glob("documents/documents-*.parquet")):
             stored = read_record(self.manifest, sources=dict, blocks=list, tidy=bool)
         try:
-            self.files = {name: InputFile(**fields) for name, fields in stored["sources"].items()}
+            self.files = {name: StoredFile(**fields) for name, fields in stored["sources"].items()}
         except TypeError as error:
             raise damaged_file(self.manifest) from error
         self.blocks = [Block(folder, name) for name in stored["blocks"]]
@@ -82,7 +82,7 @@ class Corpus:
         """Return every document, as `schema.DOCUMENTS`."""
         return scan_tables([self.table_path(file.table) for file in self.files.values() if file.documents], DOCUMENTS)
 
-    def documents_of(self, file: InputFile) -> pl.DataFrame:
+    def documents_of(self, file: StoredFile) -> pl.DataFrame:
         return scan_tables([self.table_path(file.table)], DOCUMENTS).collect()
 
     def sentences(self, blocks: Iterable[Block] | None = None) -> pl.LazyFrame:
@@ -125,7 +125,7 @@ class Corpus:
         self.blocks = [block for block in self.blocks if block not in blocks]
         self._set_aside = blocks
 
-    def commit(self, files: dict[str, InputFile], new_blocks: Iterable[Block] = (), only_adds: bool = False) -> None:
+    def commit(self, files: dict[str, StoredFile], new_blocks: Iterable[Block] = (), only_adds: bool = False) -> None:
         """Switch to other files. Unless the change `only_adds` text, sentences that no document has are erased."""
         earlier, new_blocks = {file.table for file in self.files.values()}, list(new_blocks)
         tables = {file.table for file in files.values()}

@@ -9,12 +9,14 @@ _LINE = re.compile(r"[^\r\n]+")
 _LONE_BREAK = re.compile(r"\n(?<!\n\n)(?!\n)|\r")
 _BULLET = re.compile(r"[•◦▪●#]|[-=*_]{3}")
 _OPEN_END = re.compile(r"(?:,|\w-|\b(?:the|a|an|of|and|or|to|for|with|from|by|at|that|his|her|their))$")
+_OPEN_END_IN_CAPITALS = re.compile(rf"{_OPEN_END.pattern}|(?:\b(?:not|never|no|was|were|during|in|on)|n't)$", re.I)
 _STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
 _WIDEST_WRAP = 200
+_NARROWEST_WRAP = 30
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Stretches of text that no sentence crosses. They may still hold blank lines.
+    """Yield the stretches of text that no sentence crosses. They may still hold blank lines.
 
     A text counts as wrapped if many of its lines plainly run on. Its lines are then joined, except after one that
     had room for the next word. In any other text each line stands alone.
@@ -31,6 +33,8 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
     unfinished = [(first, second) for first, second, _ in breaks if not _STOP.search(first[-12:])]
     widths = [len(first) for first, second in unfinished if _runs_on(first, second)]
     width = median(widths) if widths and 4 * len(widths) >= len(unfinished) else None
+    if width is None and text.isupper():
+        width = _steady_width([len(first) for first, _ in unfinished], text)
     start = 0
     for first, second, end in breaks:
         if not _joins(first, second, width):
@@ -39,8 +43,20 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
     yield start, len(text)
 
 
+def _steady_width(widths: list[int], text: str) -> float | None:
+    """Return the width at which text in capitals is wrapped: it has stops, but its lines end alike without them."""
+    if not widths or not _STOP.search(text.rstrip()[-12:]):
+        return None
+    width = median(widths)
+    steady = sum(abs(each - width) <= 0.15 * width for each in widths) >= 0.75 * len(widths)
+    return width if steady and width >= 2 * _NARROWEST_WRAP else None
+
+
 def _runs_on(first: str, second: str) -> bool:
-    return second[0].islower() or bool(_OPEN_END.search(first[-12:]))
+    if second[0].islower() or _OPEN_END.search(first[-12:]):
+        return True
+    in_capitals = len(first) >= _NARROWEST_WRAP and first.isupper() and second.isupper()
+    return in_capitals and bool(_OPEN_END_IN_CAPITALS.search(first[-12:]))
 
 
 def _joins(first: str, second: str, width: float | None) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 import polars as pl
 
-from subevent.ingest.corpus import Corpus, InputFile
+from subevent.ingest.corpus import Corpus, StoredFile
 from subevent.schema import DOCUMENTS
 
 
@@ -34,7 +34,7 @@ def removals(corpus: Corpus) -> list[str]:
 
 def undo_removals(corpus: Corpus, ids: Collection[str], whole_files: Collection[str]) -> list[str]:
     """Forget some removals. Returns the names of the files that have to be read again."""
-    changed: dict[str, InputFile] = {}
+    changed: dict[str, StoredFile] = {}
     for name, file in corpus.files.items():
         left = {id: own for id, own in file.removed_documents.items() if id not in ids and name not in whole_files}
         if (file.removed and name in whole_files) or left != file.removed_documents:

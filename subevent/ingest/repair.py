@@ -8,7 +8,7 @@ from subevent import progress
 from subevent.errors import damaged_file
 from subevent.files import discard, file_fingerprint
 from subevent.ingest.adding import add_files
-from subevent.ingest.corpus import Corpus, InputFile
+from subevent.ingest.corpus import Corpus, StoredFile
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.tables import is_readable
 
@@ -34,7 +34,7 @@ def _read_again(corpus: Corpus, damaged: list[Path], parser: str) -> None:
     corpus.set_aside([block for block in corpus.blocks if block.path in damaged])
     known = corpus.sentences().select("id").collect().to_series()
 
-    def is_affected(file: InputFile) -> bool:
+    def is_affected(file: StoredFile) -> bool:
         if corpus.table_path(file.table) in damaged:
             return True
         ids = corpus.documents_of(file).select(pl.col("sentences").explode().drop_nulls()).to_series()

@@ -1,92 +1,110 @@
 """Documents from the rows of a table, whose text, id, title and date columns are named or found."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 
-from subevent import progress
-from subevent.errors import InputError
-from subevent.ingest.readers.delimited import PROSE_WORDS, SAMPLE_ROWS, bare_name, column_name, has_header
+from subevent.ingest.readers.column_choice import (
+    KNOWN,
+    USUAL,
+    document_sheets,
+    find_column,
+    prose_columns,
+    text_columns,
+    usual_columns,
+)
+from subevent.ingest.readers.delimited import column_name, has_header
+from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.markup import field_text
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
-from subevent.ingest.readers.sources import Source
-from subevent.ingest.readers.tables import Row, list_columns, table_rows
+from subevent.ingest.readers.tables import Table, list_columns, open_tables
+from subevent.ingest.readers.tokenised import without_trees
 
-# In order of preference, and spelt without the spaces, hyphens and underscores that a header may have.
-_TEXT = "text fulltext maintext body bodytext articletext articlebody content contents article story document"
-_TEXT += " paragraphs paragraph sentences sentence"
-# These mark a header, but may be beside a fuller text.
-_PERHAPS_TEXT = ["narrative", "notes", "abstract", "description", "summary", "message", "html"]
-_USUAL = {
-    "text": _TEXT.split(),
-    "id": ["id", "docid", "documentid", "articleid", "docno", "uuid", "guid", "key", "url"],
-    "title": ["title", "headline", "heading", "subject"],
-    "date": [
-        *("date", "published", "publishedat", "publisheddate", "publishdate", "datepublished", "pubdate"),
-        *("publicationdate", "eventdate", "created", "createdat", "datetime", "timestamp"),
-    ],
-}
-_KNOWN = frozenset([*_PERHAPS_TEXT, *chain(*_USUAL.values())])
-_CODE = re.compile(r"[!-~]+(?<![.!?])")
+_ROLES = ("id", "title", "date")
+_NO_TEXT = ("", "[removed]", "[deleted]")
+_CUT_SHORT = re.compile(r"(?:…|\.\.\.) ?(?:https?://\S+|\[\+\d+ chars\])?$")
 
 
-def starts_as_table(source: Source, options: ReadOptions) -> bool:
-    """Only its header tells a piped table, or one that a spreadsheet saved as `.txt`, from plain text."""
+def starts_as_table(file: InputFile, options: ReadOptions) -> bool:
+    """Whether a text has a header, which alone tells a piped table, or one saved as `.txt`, from plain text."""
     if options.text:
-        return has_header(source, options.text, 1)
-    return not options.lines and has_header(source, _KNOWN, 2)
+        return has_header(file, options.text, 1)
+    return not options.lines and has_header(file, KNOWN, 2)
 
 
-def table_entries(source: Source, options: ReadOptions, report: Report) -> Iterator[Entry]:
-    text_columns = [column_name(name) for name in options.text]
-    named = {role: column_name(name) for role in ("id", "title", "date") if (name := getattr(options, role))}
-    wanted = [*text_columns, *named.values()]
-    rows = table_rows(source, {*wanted, *_KNOWN}, report, [wanted], text_columns or _USUAL["text"])
-    first = list(islice(rows, SAMPLE_ROWS))
-    if not first:
+def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
+    named = [*options.text, *options.keep, *filter(None, (getattr(options, role) for role in _ROLES))]
+    main = [part for name in options.text for part in (name, name.rpartition(".")[2])] or USUAL["text"]
+    return table_entries(file, open_tables(file, {*map(column_name, named), *KNOWN}, main, report), options, report)
+
+
+def table_entries(file: InputFile, tables: Sequence[Table], options: ReadOptions, report: Report) -> Iterator[Entry]:
+    """Yield a document for each row of a file's table, or of those of its sheets that hold documents."""
+    tables = [table for table in tables if table.sample]
+    if not tables:
         return
-    names = list(dict.fromkeys(name for _, row in first for name in row))
-    # The records of a JSON file may differ, so each takes the first of these columns that it has.
-    usual = [name for name in _usual(names, "text") if not _holds_codes(first, name)]
-    usual = text_columns or usual or [_wordiest(source, first, names)]
-    others = [[named[role]] if role in named else _usual(names, role) for role in ("id", "title", "date")]
-    for line, row in chain(first, rows):
-        columns = [name for name in usual if name in row]
-        if not columns:
-            report.skip(source.name, line, f"the record has no field {usual[0]!r}")
+    chosen = document_sheets(tables, options.text) if len(tables) > 1 else tables
+    needed = [*options.text, *filter(None, (getattr(options, role) for role in _ROLES))]
+    # A record may be the first with a field to keep long after the sample, so that is looked for to the end.
+    unseen = [name for name in options.keep if not any(find_column(table.columns, name) for table in chosen)]
+    missing = [name for name in needed if not any(find_column(table.columns, name) for table in chosen)]
+    if missing := missing + unseen * chosen[0].has_header:
+        raise chosen[0].lacks(missing)
+    for table in tables:
+        if table not in chosen:
+            report.notice(file.name, f"left out the sheet {table.sheet!r}; --text names a column of it to read.")
             continue
-        parts = [row[name] for name in (columns if text_columns else columns[:1])]
-        key, title, date = (next(filter(None, map(row.get, choices)), "") for choices in others)
-        yield Entry(line, RawDocument(key, title, date, "\n\n".join(map(field_text, filter(None, parts)))))
+        for entry in _entries(table, options, report):
+            unseen = [name for name in unseen if not entry.document.columns[name]]
+            yield entry
+    if unseen:
+        raise chosen[0].lacks(unseen)
 
 
-def _usual(names: Sequence[str], role: str) -> list[str]:
-    """The columns with a usual name for a role, best first. A nested id is another thing's, such as an author's."""
-    ranked = []
-    for name in names:
-        bare = bare_name(name if role == "id" else name.rpartition(".")[2])
-        if bare in _USUAL[role]:
-            ranked.append((name.count("."), _USUAL[role].index(bare), name))
-    return [name for *_, name in sorted(ranked)]
+def _entries(table: Table, options: ReadOptions, report: Report) -> Iterator[Entry]:
+    given = [found for name in options.text if (found := find_column(table.columns, name))]
+    texts = given or text_columns(table)
+    roles = [_role_columns(table, role, getattr(options, role)) for role in _ROLES]
+    kept = {name: find_column(table.columns, name) or column_name(name) for name in options.keep}
+    _announce(table, given, texts, [*(name for each in roles for name in each[:1]), *kept.values()], report)
+    for line, row in table.rows({*KNOWN, *texts, *kept.values()}):
+        read = given or _filled(table, row, texts)
+        if not any(name in row for name in read or texts):
+            report.skip(table.name, line, f"the record has no field {texts[0]!r}")
+            continue
+        key, title, date = (next(filter(None, map(row.get, choices)), "") for choices in roles)
+        text = "\n\n".join(without_trees(field_text(row[name])) for name in read if row.get(name, "") not in _NO_TEXT)
+        columns = {name: row.get(column) for name, column in kept.items()}
+        yield Entry(line, RawDocument(key, without_trees(title), date, text, columns))
 
 
-def _holds_codes(rows: Sequence[Row], name: str) -> bool:
-    """A column named "document" or "article" may only number the rows, or link to them."""
-    values = [row[name] for _, row in rows if row.get(name)]
-    return bool(values) and all(map(_CODE.fullmatch, values))
+def _role_columns(table: Table, role: str, given: str | None) -> list[str]:
+    return [find_column(table.columns, given) or given] if given else usual_columns(table.columns, role)
 
 
-def _wordiest(source: Source, rows: Sequence[Row], names: Sequence[str]) -> str:
-    words = Counter[str]()
-    for _, row in rows:
-        words.update({name: len(value.split(maxsplit=10_000)) for name, value in row.items()})
-    name, count = max(words.items(), key=lambda each: each[1], default=("", 0))
-    # A sentence in a column's name is the first row of a file without a header.
-    if name not in _PERHAPS_TEXT and (count < PROSE_WORDS * len(rows) or len(name.split()) > PROSE_WORDS):
-        raise InputError(
-            f"{source.name} has no column of text among {list_columns(names)}; name one with --text,"
-            " or add a header row if it has none."
-        )
-    progress.log.info("Reading the column %r of %s as the text; --text names another.", name, source.name)
-    return name
+def _filled(table: Table, row: dict[str, str], texts: list[str]) -> list[str]:
+    """Return the one column that has a record's text, or none.
+
+    Where the text is cut short, as a long tweet's is, a field that goes on from there takes its place.
+    """
+    name = next((name for name in texts if row.get(name, "") not in _NO_TEXT), None)
+    if name is None:  # a late record may have a field that none in the sample had
+        return [name for name in usual_columns(row, "text") if name not in table.columns][:1]
+    text = row[name]
+    if (cut := _CUT_SHORT.search(text[-100:])) and len(ending := text.removesuffix(cut[0]).rstrip()[-40:]) > 10:
+        fuller = [each for each, value in row.items() if ending in value and not _CUT_SHORT.search(value[-100:])]
+        name = max(fuller, key=lambda each: len(row[each]), default=name)
+    return [name]
+
+
+def _announce(table: Table, given: list[str], texts: list[str], used: list[str], report: Report) -> None:
+    """Name the column of text if it was a guess, and the columns that are left out."""
+    if not given and texts[0] not in usual_columns(table.columns, "text")[:1]:
+        report.notice(table.name, f"reading the column {texts[0]!r} as the text; --text names another.")
+    unread: set[str] = set()
+    for _, row in table.sample:
+        read = [texts[0], *used, *(given or _filled(table, row, texts))]
+        unread.update(name for name, value in row.items() if value and name not in read)
+    if not given and (prose := [name for name in prose_columns(table) if name in unread]):
+        report.notice(table.name, f"the prose in {list_columns(prose)} is not read; repeat --text to read several.")
+    if left := [name for name in table.columns if name in unread]:
+        report.notice(table.name, f"left out the columns {list_columns(left)}; `ingest --keep COLUMN` keeps one.")

@@ -4,13 +4,14 @@ import csv
 import io
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from statistics import median_high
 from typing import Any
 
 from subevent.ingest.readers import limits
+from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.records import Report
-from subevent.ingest.readers.sources import Source
 
 Cells = tuple[int, list[str]]
 """A line number and the cells of the row that starts there."""
@@ -31,12 +32,14 @@ def column_name(cell: str) -> str:
     return " ".join(cell.lower().split())
 
 
+@lru_cache(maxsize=1 << 12)
 def bare_name(cell: str) -> str:
+    """Return a column's name without case, spaces, hyphens and underscores."""
     return column_name(cell).replace(" ", "").replace("_", "").replace("-", "")
 
 
 def find_header(rows: Sequence[Cells], known: Collection[str]) -> tuple[int, int]:
-    """The index of the header among non-empty rows, and how many `known` names it has.
+    """Return the index of the header among non-empty rows, and how many `known` names it has.
 
     It is the first row with the most such names, and a row as wide as the table goes before a title. Failing any,
     it is the first that is about as full as most rows.
@@ -53,28 +56,28 @@ def find_header(rows: Sequence[Cells], known: Collection[str]) -> tuple[int, int
 
 
 def _header_names(cells: Sequence[str], bare: set[str]) -> int:
-    """Data may hold such words too, as in a column of types that says "Article", so a sentence counts against a row."""
+    """Count a row's known names. Data may hold such words too ("Article"), so a sentence counts against the row."""
     names = {cell: bare_name(cell[:_LONGEST_NAME]) for cell in cells}
     has_prose = any(cell.strip().count(" ") >= PROSE_WORDS for cell, name in names.items() if name not in bare)
     return len(bare.intersection(names.values())) - has_prose
 
 
-def delimited_cells(source: Source, known: Collection[str], report: Report) -> Iterator[Cells]:
-    dialect = max(_DIALECTS, key=lambda dialect: _fit(source, dialect, known))
-    return _split(source.name, source.lines(report), dialect, report)
+def delimited_cells(file: InputFile, known: Collection[str], report: Report) -> Iterator[Cells]:
+    dialect = max(_DIALECTS, key=lambda dialect: _fit(file, dialect, known))
+    return _split(file.name, file.lines(report), dialect, report)
 
 
-def has_header(source: Source, known: Collection[str], least: int) -> bool:
+def has_header(file: InputFile, known: Collection[str], least: int) -> bool:
     """Whether a text starts as a table does, under a header with at `least` so many `known` names."""
-    matches, _, fitting = max(_fit(source, dialect, known) for dialect in _DIALECTS)
+    matches, _, fitting = max(_fit(file, dialect, known) for dialect in _DIALECTS)
     return matches >= least and fitting > 0.5
 
 
-def _fit(source: Source, dialect: dict[str, Any], known: Collection[str]) -> tuple[int, int, float]:
-    """How well a dialect reads the start of the file: known names, a steady width, and the share of rows that fit."""
+def _fit(file: InputFile, dialect: dict[str, Any], known: Collection[str]) -> tuple[int, int, float]:
+    """Score a dialect on the start of the file: known names, a steady width, and the share of rows that fit."""
     faults = Report()
-    lines = enumerate(io.StringIO(source.head, newline=""))
-    rows = list(islice(_split(source.name, lines, dialect, faults), SAMPLE_ROWS))
+    lines = enumerate(io.StringIO(file.head, newline=""))
+    rows = list(islice(_split(file.name, lines, dialect, faults), SAMPLE_ROWS))
     if not rows:
         return 0, 0, 0.0
     header, matches = find_header(rows, known)
@@ -85,8 +88,7 @@ def _fit(source: Source, dialect: dict[str, Any], known: Collection[str]) -> tup
 
 
 def _split(name: str, lines: Iterable[tuple[int, str]], dialect: dict[str, Any], report: Report) -> Iterator[Cells]:
-    """Non-empty rows. The lines that an unclosed quote swallowed are read once more, so that it costs one row."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
+    """Yield the non-empty rows. The lines that an unclosed quote swallowed are read again, so it costs one row."""
     unread = iter(lines)
     again: deque[tuple[int, str]] = deque()
     taken: list[tuple[int, str]] = []
@@ -101,7 +103,8 @@ def _split(name: str, lines: Iterable[tuple[int, str]], dialect: dict[str, Any],
 
     while True:
         try:
-            for cells in csv.reader(iter(take, None), strict=True, **dialect):
+            reader = csv.reader(iter(take, None), strict=True, **dialect)
+            while (cells := _next_row(reader)) is not None:
                 if any(map(str.strip, cells)):
                     yield taken[0][0], cells
                 taken.clear()
@@ -117,3 +120,12 @@ def _split(name: str, lines: Iterable[tuple[int, str]], dialect: dict[str, Any],
                 again.extend(taken[1:])
                 retried = last
             taken.clear()
+
+
+def _next_row(reader: Iterator[list[str]]) -> list[str] | None:
+    """Read one row. The csv module's limit on a cell is process-wide, so it is raised only meanwhile."""
+    earlier = csv.field_size_limit(limits.RECORD_CHARACTERS)
+    try:
+        return next(reader, None)
+    finally:
+        csv.field_size_limit(earlier)

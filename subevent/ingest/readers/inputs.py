@@ -10,13 +10,13 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from subevent.errors import InputError
-from subevent.ingest.readers.sources import PIPED, is_hidden
+from subevent.ingest.readers.input_file import PIPED, is_hidden
 
 PROJECT_MARKER = "subevent-project.json"
 
 
 def find_inputs(inputs: Sequence[str | os.PathLike[str]], exclude: Path | None = None) -> list[Path]:
-    """The files that paths, folders and globs stand for, each once, in the order given and sorted within each.
+    """Return the files that paths, folders and globs stand for: once each, in the order given, sorted within each.
 
     Folders and globs leave out hidden files and whatever lies in `exclude` or a project; a named file is always read.
     """
@@ -33,13 +33,13 @@ def find_inputs(inputs: Sequence[str | os.PathLike[str]], exclude: Path | None =
 
 
 def is_stream(given: str) -> bool:
-    """Standard input or a pipe, such as a shell's `<(command)`. These can be read only once."""
+    """Whether an input can be read only once: standard input, or a pipe such as a shell's `<(command)`."""
     return given == "-" or Path(given).is_fifo()
 
 
 @contextmanager
 def spooled_stdin(stream: str = "-") -> Iterator[Path]:
-    """A stream as a temporary file. Its name has no extension, so its format is told from its content."""
+    """Copy a stream to a temporary file. Its name has no extension, so its format is told from its content."""
     if stream == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("Nothing is piped to standard input; pipe text in, or name a file.")
     with tempfile.TemporaryDirectory(prefix="subevent-") as folder:

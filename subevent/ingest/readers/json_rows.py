@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as flat records."""
+"""The records of JSON and JSON Lines, taken out of whatever wraps them."""
 
 import json
 import re
@@ -9,52 +9,70 @@ from typing import Any
 from subevent.errors import InputError
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.delimited import PROSE_WORDS, bare_name
+from subevent.ingest.readers.input_file import InputFile
+from subevent.ingest.readers.prose import is_prose
 from subevent.ingest.readers.records import Report
-from subevent.ingest.readers.sources import Source
 
 _LINE = re.compile(r"[^\r\n]+")
 _SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder(strict=False)
 _DEEPEST_WRAPPER = 3
+_PARTS = frozenset("paragraphs paras sentences sections blocks body bodytext tokens words segments".split())
+"""Lists under these names are the parts of one text, not records of their own."""
+_OF_A_DOCUMENT = frozenset(("title", "headline", "url", "date", "published", "createdat"))
+
+ASSIGNMENT = re.compile(r"(?:(?:var|let|const) +)?[\w.$]+ *= *(?=[\[{])")
+"""How a JavaScript file that only holds data begins."""
 
 
 def json_values(
-    source: Source, known: Collection[str], main: Collection[str], report: Report
+    file: InputFile, known: Collection[str], main: Collection[str], report: Report
 ) -> Iterator[tuple[int, Any]]:
-    """Each record with its line, or with its number in an array. The content decides which of the two a file is."""
-    if not _is_lines(source):
-        names = frozenset(map(bare_name, known)), frozenset(map(bare_name, main))
-        yield from enumerate((record for value in _whole(source) for record in _unwrapped(value, *names)), 1)
-        return
-    for number, line in source.lines(report):
+    """Yield each record with its line, or with its number in an array. The content decides which a file is."""
+    unread: set[str] = set()
+    names = frozenset(map(bare_name, known)), frozenset(map(bare_name, main)), unread
+    if _is_lines(file):
+        for number, value in _lines(file, report):
+            yield from ((number, record) for record in _page_records(value, *names))
+    else:
+        records = (record for value in _whole(file) for record in _unwrapped(value, *names))
+        yield from enumerate((each for record in records for each in _page_records(record, *names)), 1)
+    for name in sorted(unread):
+        report.notice(file.name, f"left out the list {name[:50]!r}, which is apart from the records.")
+
+
+def _lines(file: InputFile, report: Report) -> Iterator[tuple[int, Any]]:
+    for number, line in file.lines(report):
         if not line.isspace():
             try:
                 value = _DECODER.decode(line)
             except (ValueError, RecursionError) as error:
-                report.skip(source.name, number, f"not valid JSON ({_fault(error)})")
+                report.skip(file.name, number, f"not valid JSON ({_fault(error)})")
             else:
                 yield number, value
 
 
-def _is_lines(source: Source) -> bool:
-    """An array may have an object to a line too, but each follows a bracket or a comma."""
-    if source.suffix in (".jsonl", ".ndjson") and not re.match(r"\[|\{\s*[\r\n]", source.head):
+def _is_lines(file: InputFile) -> bool:
+    """Whether a file has a record a line. In an array, such a line follows a bracket or a comma."""
+    if file.suffix in (".jsonl", ".ndjson") and not re.match(r"\[|\{\s*[\r\n]", file.head):
         return True
-    lines = [line for line in map(str.strip, _LINE.findall(source.head)) if line]
+    lines = [line for line in map(str.strip, _LINE.findall(file.head)) if line]
     return len(lines) > 1 and any(
         line[0] + line[-1] == "{}" and before[-1] not in "[,:" for before, line in pairwise([" ", *lines])
     )
 
 
-def _whole(source: Source) -> Iterator[Any]:
-    """The file's one value, or the several that tools such as jq print one after another."""
-    text, position = source.whole_text(limits.WHOLE_FILE_BYTES).rstrip(), 0
+def _whole(file: InputFile) -> Iterator[Any]:
+    """Yield the file's one value, or the several that tools such as jq print one after another."""
+    text, position = file.whole_text(limits.WHOLE_FILE_BYTES).rstrip(), 0
+    if assignment := ASSIGNMENT.match(text):
+        text, position = text.removesuffix(";"), assignment.end()
     while position < len(text):
         try:
             value, position = _DECODER.raw_decode(text, _SPACE.match(text, position).end())  # type: ignore[union-attr]
         except (ValueError, RecursionError) as error:
             line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-            raise InputError(f"{source.name}{line}: not valid JSON ({_fault(error)}).") from error
+            raise InputError(f"{file.name}{line}: not valid JSON ({_fault(error)}).") from error
         yield value
 
 
@@ -64,8 +82,8 @@ def _fault(error: Exception) -> str:
     return "nested too deeply, or with an endless number"
 
 
-def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str]) -> list[Any]:
-    """The records of an array, of a wrapper such as `{"articles": [...]}`, or of an object keyed by id or by column."""
+def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str], unread: set[str]) -> list[Any]:
+    """Return the records of an array, a wrapper such as `{"articles": [...]}`, or an object keyed by id or column."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     own, inners = _names(value), list(value.values())
@@ -79,33 +97,67 @@ def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str]) -> list[
         return [{"id": key, "text": text} for key, text in value.items()]
     if any(_is_story(each, main) for each in (value, *inners) if isinstance(each, dict)):
         return [value]
-    lists = list(_lists(value, _DEEPEST_WRAPPER))
-    if not lists:
+    return _listed(value, known, main, unread)
+
+
+def _page_records(value: Any, known: frozenset[str], main: frozenset[str], unread: set[str]) -> list[Any]:
+    """Return the records in one line or item: itself, or those that it lists if it is a page of an API's results."""
+    if not isinstance(value, dict) or _names(value) & main:
         return [value]
-    best = max(lists, key=lambda each: (bool(_names(each[0]) & main), len(_names(each[0]) & known)))
-    names = _names(best[0])
-    wraps = names & main or len(names & known) > len(own & known) or (len(lists) == 1 and not own & known)
-    return best if wraps else [value]
+    holders = [value, *(inner for inner in value.values() if isinstance(inner, dict))]
+    if any(isinstance(each, str) and is_prose(each) for each in value.values()) or any(
+        _names(holder) & main for holder in holders
+    ):
+        return [value]
+    return _listed(value, known, main, unread)
+
+
+def _listed(wrapper: dict[str, Any], known: frozenset[str], main: frozenset[str], unread: set[str]) -> list[Any]:
+    """Return the records in a wrapper's likeliest list and in the lists beside it that are like it, or the wrapper.
+
+    The names of other lists that have text are added to `unread`.
+    """
+    lists = [(level, name, each, _names(each[0])) for level, name, each in _lists(wrapper, _DEEPEST_WRAPPER)]
+    if not lists or _has_parts(wrapper):
+        return [wrapper]
+    depth, _, _, names = max(lists, key=lambda each: (bool(each[3] & main), len(each[3] & known)))
+    own = _names(wrapper) & known
+    if not (names & main or len(names & known) > len(own) or (len(lists) == 1 and not own)):
+        return [wrapper]
+    records, telling = [], main if names & main else known
+    for level, name, each, fields in lists:
+        if level == depth and fields & telling == names & telling:
+            records += each
+        elif fields & main:
+            unread.add(name)
+    return records
 
 
 def _is_story(record: dict[str, Any], main: frozenset[str]) -> bool:
-    """It has a text of its own, and so is no wrapper of its comments or tags."""
+    """Whether a record has a text of its own, and so is no wrapper of its comments or tags."""
     own = main & _names(record)
     return any(str(value).count(" ") >= PROSE_WORDS for name, value in record.items() if bare_name(name) in own)
 
 
 def _names(record: dict[str, Any]) -> frozenset[str]:
-    """Of the fields that hold neither an object nor a list of them."""
+    """Return the names of the fields that hold neither an object nor a list of them."""
     plain = (name for name, value in record.items() if not (isinstance(value, dict) or _holds_objects(value)))
     return frozenset(map(bare_name, plain))
 
 
-def _lists(wrapper: dict[str, Any], depth: int) -> Iterator[list[Any]]:
-    for inner in wrapper.values():
+def _lists(wrapper: dict[str, Any], depth: int) -> Iterator[tuple[int, str, list[Any]]]:
+    for name, inner in wrapper.items():
         if _holds_objects(inner):
-            yield inner
+            yield depth, name, inner
         elif isinstance(inner, dict) and depth > 1:
             yield from _lists(inner, depth - 1)
+
+
+def _has_parts(record: dict[str, Any]) -> bool:
+    """Whether a record lists the paragraphs or sections of its own text. Those have no date, address or title."""
+    lists = [(bare_name(name), _names(inner[0])) for name, inner in record.items() if _holds_objects(inner)]
+    parts = _PARTS | {"content", "contents", "text"} if _names(record) & (_OF_A_DOCUMENT | {"id"}) else _PARTS
+    return any(name in parts and (name == "sections" or not names & _OF_A_DOCUMENT) for name, names in lists)
 
 
 def _holds_objects(value: Any) -> bool:

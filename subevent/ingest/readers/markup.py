@@ -1,136 +1,85 @@
-"""Markdown, HTML and Gigaword's SGML, reduced to paragraphs of prose with a blank line between them."""
+"""HTML reduced to paragraphs of text, with a blank line between them."""
 
-import html
 import re
-import warnings
-from collections.abc import Iterator
 from typing import Any
 
-from subevent.ingest.readers import limits
-from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
-from subevent.ingest.readers.sources import Source
+from lxml import etree, html
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_FOOTNOTE_MARK = re.compile(r"(?m)^\[\^[\w-]+\]: *|\[\^[\w-]+\]")
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
-_HTML_IN_FIELD = re.compile(r"</(?:p|div|a|b|i|em|strong|span|li|h\d)>|<br ?/?>|<p>", re.IGNORECASE)
-_BLOCKS = ("p", "div", "li", "dt", "dd", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
-_MAIN_TEXT_BLOCKS = ("p", "head", "item", "quote", "list")
-_DOC_TAG = re.compile(r"(<DOC(?:\s[^<>]*)?>|</DOC>)", re.IGNORECASE)
-_DATE_IN_ID = re.compile(r"(?<!\d)((?:19|20)\d{6})\.\d")
+from subevent.ingest.readers.prose import is_prose
 
-
-def markdown_entries(source: Source, options: ReadOptions, report: Report) -> Iterator[Entry]:
-    """Headings, paragraphs and list items; no code, tables, images or link targets."""
-    from markdown_it import MarkdownIt
-
-    text = re.sub(r"\r\n?", "\n", source.whole_text(limits.DOCUMENT_CHARACTERS))
-    fields = {}
-    if front := _FRONT_MATTER.match(text):
-        fields = {name.lower(): value.strip(" '\"") for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
-        text = text[front.end() :]
-    title, paragraphs = fields.get("title"), []
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_FOOTNOTE_MARK.sub("", text))
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        if token.type == "html_block":
-            paragraphs.append(_fragment_text(token.content))
-        elif before and before.type in ("paragraph_open", "heading_open"):
-            paragraphs.append("".join(map(_inline_text, token.children or [])))
-            if before.tag == "h1":
-                title = title or paragraphs[-1]
-    yield Entry(1, RawDocument("", title, fields.get("date"), "\n\n".join(filter(None, paragraphs))))
-
-
-def _inline_text(token: Any) -> str:
-    if token.type in ("softbreak", "hardbreak") or (token.type == "html_inline" and token.content[:3].lower() == "<br"):
-        return "\n"
-    return token.content if token.type in ("text", "code_inline") else ""
-
-
-def html_entries(source: Source, options: ReadOptions, report: Report) -> Iterator[Entry]:
-    """The main text of a page, without menus, footers, comments and tables."""
-    with warnings.catch_warnings(action="ignore"):  # its unused downloader warns of a missing SOCKS library
-        import trafilatura
-
-    tree = _parse_html(source.whole_text(limits.RECORD_CHARACTERS))
-    # Only a date that the page states, and none guessed from its text.
-    dates: Any = {"extensive_search": False, "original_date": True, "max_date": "2100-01-01"}
-    settings = trafilatura.settings.Extractor(comments=False, tables=False, with_metadata=True, date_params=dates)
-    settings.min_extracted_size = 1  # or a short page is read whole, with its menus
-    page: Any = tree is not None and trafilatura.bare_extraction(tree, options=settings)
-    if page:
-        yield Entry(1, RawDocument("", page.title, page.date, _paragraphs(page.body, _MAIN_TEXT_BLOCKS, "lb")))
+BLOCKS = frozenset(
+    "p div li dt dd tr td th blockquote h1 h2 h3 h4 h5 h6 article section header footer figcaption title hr".split()
+)
+_HTML = re.compile(
+    r"</(?:p|div|a|b|i|u|em|strong|span|font|li|td|h\d|sup|sub|pre|blockquote|html)>|<br ?/?>|<p>|<img ", re.IGNORECASE
+)
+# Old pages open these without end, and the parser gives up at a certain depth.
+_STYLING = re.compile(r"</?(?:font|b|i|u|em|strong|small|big)(?:\s[^<>]*)?>", re.IGNORECASE)
+_MARKDOWN = re.compile(r"\[([^\[\]\n]+)\]\(https?://[^\s)]{1,999}\)|(?<![\w*])\*\*(\w[^*\n]*)\*\*(?![\w*])")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def field_text(field: str) -> str:
-    """A table's text field without the HTML that feeds and content systems leave in it."""
-    return _fragment_text(field) if "<" in field and _HTML_IN_FIELD.search(field) else field
+    """Return a table's text field without the HTML that feeds and content systems leave in it."""
+    return fragment_text(field) if _holds_html(field) else field
 
 
-def _parse_html(text: str) -> Any:
-    from lxml import etree
-    from lxml import html as lxml_html
-
-    parser = lxml_html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    return etree.fromstring(re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", text).encode(), parser)
-
-
-def _fragment_text(fragment: str) -> str:
-    tree = _parse_html(fragment)
-    if tree is None:
-        return ""
-    for unread in list(tree.iter("script", "style", "table", "pre")):
-        unread.drop_tree()
-    return _paragraphs(tree, _BLOCKS, "br")
+def without_markup(text: str) -> str:
+    """Return a plain text without any HTML, Markdown links or bold type, and with its own line breaks."""
+    if "](" in text or "**" in text:
+        text = _MARKDOWN.sub(r"\1\2", text)
+    return fragment_text(re.sub(r"\r\n?|\n", "<br>", text)) if _holds_html(text) else text
 
 
-def _paragraphs(tree: Any, blocks: tuple[str, ...], line_break: str) -> str:
-    from lxml import etree
+def fragment_text(fragment: str) -> str:
+    """Return all the text of a piece of HTML, except for scripts, code and tables of data."""
+    tree, _ = parse_html(fragment)
+    return "" if tree is None else paragraphs(tree)
 
+
+def parse_html(text: str) -> tuple[Any, int | None]:
+    """Return the tree, or None if there is none, and the line at which the parser gave up, if it did.
+
+    Scripts and styles are gone. Tables and preformatted blocks that hold prose have become ordinary blocks, and the
+    others are gone.
+    """
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    tree: Any = etree.fromstring(_NOT_IN_XML.sub(" ", _STYLING.sub("", text)).encode(errors="replace"), parser)
+    if tree is not None:
+        for each in tree.xpath("//style | //script[not(@type='application/ld+json')]"):
+            each.drop_tree()
+        for each in reversed(list(tree.iter("table", "pre"))):
+            _unfold(each)
+    return tree, next((error.line for error in parser.error_log.filter_from_fatals()), None)
+
+
+def paragraphs(tree: Any, blocks: frozenset[str] = BLOCKS, line_break: str = "br") -> str:
+    """Return the text of an element."""
     pieces = []
     for event, element in etree.iterwalk(tree, events=("start", "end")):
         pieces.append("\n\n" if element.tag in blocks else "\n" * (event == "end" and element.tag == line_break))
-        pieces.append(re.sub(r"\s+", " ", (element.text if event == "start" else element.tail) or ""))
+        if event == "start" and element.tag != "script":
+            pieces.append(re.sub(r"\s+", " ", element.text or ""))
+        elif event == "end" and element is not tree:
+            pieces.append(re.sub(r"\s+", " ", element.tail or ""))
     return "\n\n".join(filter(None, map(str.strip, re.split(r"\n\s*\n", "".join(pieces)))))
 
 
-def sgml_entries(source: Source, options: ReadOptions, report: Report) -> Iterator[Entry]:
-    """The `<TEXT>` of each `<DOC>`. The format has no root element and bare ampersands, so it is not XML."""
-    start, size, pieces = 0, 0, list[str]()
-    for number, line in source.lines(report):
-        for i, piece in enumerate(_DOC_TAG.split(line)):
-            if i % 2 and piece[1] != "/":
-                if start:
-                    report.skip(source.name, start, "<DOC> is never closed")
-                start, size, pieces = number, 0, [piece]
-            elif i % 2 and start:
-                if size > limits.RECORD_CHARACTERS:
-                    report.skip(source.name, start, f"longer than the limit of {limits.RECORD_CHARACTERS:,} characters")
-                elif document := _story("".join(pieces)):
-                    yield Entry(start, document)
-                else:
-                    report.skip(source.name, start, "<DOC> has no <TEXT>")
-                start = 0
-            elif start and (size := size + len(piece)) <= limits.RECORD_CHARACTERS:
-                pieces.append(piece)
-    if start:
-        report.skip(source.name, start, "<DOC> is never closed")
+def _holds_html(text: str) -> bool:
+    return "<" in text and bool(_HTML.search(text))
 
 
-def _story(sgml: str) -> RawDocument | None:
-    text = _element(sgml, "TEXT")
-    if text is None:
-        return None
-    named = re.search(r"""\bid\s*=\s*["']?([^"'\s>]+)""", sgml[: sgml.index(">")], re.IGNORECASE)
-    key = named[1] if named else _element(sgml, "DOCNO") or _element(sgml, "DOCID") or ""
-    date = _DATE_IN_ID.search(key)
-    return RawDocument(key, _element(sgml, "HEADLINE"), date[1] if date else _element(sgml, "DATE"), text)
-
-
-def _element(sgml: str, name: str) -> str | None:
-    opening = re.search(f"<{name}>", sgml, re.IGNORECASE)
-    closing = opening and re.compile(f"</{name}>", re.IGNORECASE).search(sgml, opening.end())
-    if not (opening and closing):
-        return None
-    paragraphs = re.split(r"(?i)</?P>", sgml[opening.end() : closing.start()])
-    return html.unescape("\n\n".join(filter(None, (_TAG.sub("", each).strip() for each in paragraphs))))
+def _unfold(element: Any) -> None:
+    cells = list(element.iter("td", "th")) or [element]
+    if not any(is_prose(text) for cell in cells for text in paragraphs(cell).split("\n\n")):
+        element.drop_tree()
+    elif element.tag == "pre":
+        lines = element.text_content().split("\n")
+        element.clear(keep_tail=True)
+        element.tag = "div"
+        for line in lines:
+            etree.SubElement(element, "br").tail = line
+    else:
+        for each in element.iter("table", "thead", "tbody", "tfoot", "tr", "td", "th", "caption"):
+            is_paragraph = each.tag in ("td", "th") and BLOCKS.isdisjoint(inner.tag for inner in each)
+            each.tag = "p" if is_paragraph else "div"

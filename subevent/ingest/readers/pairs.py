@@ -10,9 +10,11 @@ import polars as pl
 
 from subevent.errors import InputError
 from subevent.ingest.patterns import CONTAINMENT
+from subevent.ingest.readers.archives import open_files
+from subevent.ingest.readers.input_file import InputFile, shown_name
 from subevent.ingest.readers.records import Report
-from subevent.ingest.readers.sources import Source, open_sources, shown_name
 from subevent.ingest.readers.tables import table_format, table_rows
+from subevent.ingest.readers.verdicts import TRUTH_WORDS
 from subevent.ingest.sentences import normalise
 from subevent.phrase import Phrase
 
@@ -41,11 +43,7 @@ _RELATIONS = {
     "before": "before",
     **dict.fromkeys(["cause", "causes"], "causes"),
 }
-_VERDICTS = {
-    "": None,
-    **dict.fromkeys(["true", "t", "yes", "y", "1"], True),
-    **dict.fromkeys(["false", "f", "no", "n", "0"], False),
-}
+_VERDICTS = {"": None, **TRUTH_WORDS}
 _LARGEST_COUNT = 10**12
 
 
@@ -60,23 +58,23 @@ class _Pair(NamedTuple):
 
 
 def read_pairs(path: Path, report: Report, encoding: str | None = None) -> pl.DataFrame:
-    """A row of `SCHEMA` for each good line, in the file's order and with its repeats."""
-    name, sources = shown_name(Path(path)), open_sources(Path(path), encoding)
-    pairs = report.at_least_one(name, "pairs", lambda: (pair for each in sources for pair in _pairs(each, report)))
+    """Return a row of `SCHEMA` for each good line, in the file's order and with its repeats."""
+    name, files = shown_name(Path(path)), open_files(Path(path), encoding)
+    pairs = report.at_least_one(name, "pairs", lambda: (pair for each in files for pair in _pairs(each, report)))
     return pl.DataFrame(dict(zip(SCHEMA, map(list, zip(*pairs, strict=True)), strict=True)), schema=SCHEMA)
 
 
-def _pairs(source: Source, report: Report) -> Iterator[_Pair]:
+def _pairs(file: InputFile, report: Report) -> Iterator[_Pair]:
     records: Iterator[tuple[int, str | dict[str, str]]]
-    if table_format(source) in (None, "delimited") and _NOTATION_START.search(source.head[:10_000]):
-        records = ((number, line) for number, line in source.lines(report) if line.strip()[:1] not in ("", "#"))
+    if table_format(file) in (None, "delimited") and _NOTATION_START.search(file.head[:10_000]):
+        records = ((number, line) for number, line in file.lines(report) if line.strip()[:1] not in ("", "#"))
     else:
-        records = table_rows(source, _COLUMNS, report, _ENDS)
+        records = table_rows(file, _COLUMNS, report, _ENDS)
     for number, record in records:
         try:
             yield _from_notation(record) if isinstance(record, str) else _from_row(record)
         except InputError as error:
-            report.skip(source.name, number, str(error).removesuffix("."))
+            report.skip(file.name, number, str(error).removesuffix("."))
 
 
 def _from_notation(line: str) -> _Pair:

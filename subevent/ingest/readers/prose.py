@@ -28,10 +28,27 @@ _NUMBER_RUN = re.compile(r"\d%? (?:[-+$]?\d[\d.,]*(?<=\d)%? ){3}")
 _PAUSE = re.compile(r"[,;:.!?] ")
 _LONGEST_CLAUSE = 75
 _UNKNOWN_SHARE = 0.5
+_LONGEST_LABEL = 14
+_SHORTEST_SENTENCE = 4
+_FUNCTION_WORDS = _NOT_IN_WORDNET.union("a an is was are be had has have not but or so then there".split())
+_FUNCTION_SHARE = 0.1
+
+
+def is_prose(text: str) -> bool:
+    """Whether a cell or paragraph looks like a sentence or more, and not like a label, a name or a heading."""
+    words = text[:500].lower().split()
+    if is_finished(text):
+        return len(words) >= _SHORTEST_SENTENCE
+    return len(words) > _LONGEST_LABEL and not _FUNCTION_WORDS.isdisjoint(words) and " " in text[:500]
+
+
+def is_finished(text: str) -> bool:
+    """Whether a text ends as a sentence does."""
+    return text.rstrip(" \t\r\n\"'”’)]").endswith((".", "!", "?", "…"))
 
 
 def drop_reasons(sentences: Sequence[str], written: Sequence[str]) -> list[str | None]:
-    """For each normalised sentence of a document, why it is not English prose, or None if it is.
+    """Return, for each normalised sentence of a document, why it is not English prose, or None if it is.
 
     `written` has the same sentences with their tabs and spacing. In a mostly foreign document, a sentence that is too
     short to judge is taken to be foreign as well.
@@ -47,9 +64,13 @@ def drop_reasons(sentences: Sequence[str], written: Sequence[str]) -> list[str |
 
 def _reason(sentence: str, written: str) -> str | None:
     finished = sentence.rstrip("\"')]")[-1:] in ".!?"
+    too_long = len(sentence) > limits.SENTENCE_CHARACTERS
     if (not finished or len(sentence) > limits.SENTENCE_CHARACTERS // 2) and _runs_on(sentence):
-        return TABLE if _mostly_numbers(sentence) else UNPUNCTUATED
-    if len(sentence) > limits.SENTENCE_CHARACTERS:
+        if _mostly_numbers(sentence):
+            return TABLE
+        if too_long or not _has_grammar(sentence):
+            return UNPUNCTUATED
+    if too_long:
         return TOO_LONG
     if sentence.count("|") > 1 or _NUMBER_RUN.search(sentence):
         return TABLE
@@ -62,10 +83,16 @@ def _reason(sentence: str, written: str) -> str | None:
 
 
 def _runs_on(sentence: str) -> bool:
-    """Far more words between pauses than writing has. Less proof is needed if the text also lacks sentence case."""
+    """Whether there are far more words between pauses than writing has. Text without sentence case needs fewer."""
     uncased = sentence[:1].islower() or sentence.isupper()
     longest = _LONGEST_CLAUSE // 3 if uncased else _LONGEST_CLAUSE
     return sentence.count(" ") >= longest * (1 + len(_PAUSE.findall(sentence)))
+
+
+def _has_grammar(sentence: str) -> bool:
+    """Whether a run of words has the articles and prepositions of English, which a list of keywords lacks."""
+    words = sentence.lower().split()
+    return sum(word in _FUNCTION_WORDS for word in words) >= _FUNCTION_SHARE * len(words)
 
 
 def _has_columns(written: str) -> bool:
@@ -78,7 +105,7 @@ def _mostly_numbers(sentence: str) -> bool:
 
 
 def _is_foreign(sentence: str) -> bool:
-    """In another script, or with mostly unknown words. Names and very short words tell nothing about a language."""
+    """Whether a sentence is in another script or has mostly unknown words, names and very short ones aside."""
     words = _WORD.findall(sentence)
     if not sentence.isascii() and 2 * sum(len(word) for word in words if max(word) > "\u036f") > sum(map(len, words)):
         return True
@@ -92,11 +119,12 @@ def _is_plainly_english(sentence: str) -> bool:
 
 
 def _known(words: list[str]) -> list[bool]:
-    return [_is_english(word) for word in words if len(word) > 2 and word.islower()]
+    return [is_english(word) for word in words if len(word) > 2 and word.islower()]
 
 
 @lru_cache(maxsize=1 << 16)
-def _is_english(word: str) -> bool:
+def is_english(word: str) -> bool:
+    """Whether a lower-case word, in any of its inflections, is in the dictionary."""
     return bool(
         word in _NOT_IN_WORDNET
         or word.endswith("n't")

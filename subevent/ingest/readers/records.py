@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from subevent import progress
 from subevent.errors import InputError
 from subevent.ingest.tokens import Parse
 
@@ -22,6 +23,8 @@ class ReadOptions:
     encoding: str | None = None
     lines: bool | None = None
     """Whether plain text holds one document a line. None reads a file as one, in parts if it is over the limit."""
+    keep: tuple[str, ...] = ()
+    """The columns or fields whose values stay with each document."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,13 @@ class RawDocument:
     title: str | None
     date: str | None
     text: str
+    columns: dict[str, str | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Document:
+    """A document as its sentences of English prose."""
+
     key: str
     title: str | None
     date: str | None
@@ -44,6 +50,8 @@ class Document:
     """Normalised."""
     parses: list[Parse] | None = None
     """One for each sentence, if the file came parsed."""
+    columns: dict[str, str | None] = field(default_factory=dict)
+    """The value for each name in `ReadOptions.keep`, spelt as there. An empty value is None."""
 
 
 class Entry(NamedTuple):
@@ -55,6 +63,8 @@ class Entry(NamedTuple):
 
 
 class Skipped(NamedTuple):
+    """A record or file that could not be read."""
+
     file: str
     line: int
     """The row or record number in formats without lines; 0 for a whole file."""
@@ -66,10 +76,20 @@ class Skipped(NamedTuple):
 
 @dataclass
 class Report:
+    """What was left out while files were read."""
+
     skipped: list[Skipped] = field(default_factory=list)
     """Bad records, which the user may want to mend."""
     dropped: Counter[str] = field(default_factory=Counter)
     """Sentences and documents that were read well but are not English prose, by reason."""
+    _told: dict[str, list[str]] = field(default_factory=dict, repr=False, compare=False)
+
+    def notice(self, file: str, message: str) -> None:
+        """Tell the user of a choice made in reading a file. Of many files that are alike, two are named."""
+        files = self._told.setdefault(message, [])
+        if len(files) < 2 and file not in files:
+            progress.log.info("%s%s: %s", file, " (and any more like it)" * len(files), message)
+            files.append(file)
 
     def skip(self, file: str, line: int, reason: str) -> None:
         self.skipped.append(Skipped(file, line, reason))
@@ -79,7 +99,7 @@ class Report:
         self.skip(file, 0, str(error).removeprefix(f"{file} ").removesuffix("."))
 
     def at_least_one(self, file: str, kind: str, read: Callable[[], Iterator[T]]) -> Iterator[T]:
-        """The records of `read`. A file without a good one is an error, in place of its many skipped records."""
+        """Yield the records of `read`. A file without a good one is an error, in place of its many skipped records."""
         known, empty = len(self.skipped), True
         for record in read():
             empty = False

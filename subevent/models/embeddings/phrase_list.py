@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from subevent.errors import InputError
+from subevent.ingest.readers.archives import open_files
 from subevent.ingest.readers.records import Report
-from subevent.ingest.readers.sources import open_sources
 from subevent.ingest.readers.tables import read_table, table_format
 from subevent.phrase import readings
 
@@ -13,11 +13,11 @@ def read_phrases(path: Path) -> list[str]:
     """The phrases as written, in order: the lines of a text file, or the `phrase` column of a table."""
     report = Report()
     lines: list[tuple[int, str]] = []
-    for source in open_sources(path, None):
-        if source.suffix not in ("", ".txt") and table_format(source):
+    for file in open_files(path, None):
+        if file.suffix not in ("", ".txt") and table_format(file):
             lines = [(number, row["phrase"]) for number, row in read_table(path, ["phrase"])]
             break
-        lines += source.lines(report)
+        lines += file.lines(report)
     if report.skipped:
         raise InputError(f"Cannot read all of the phrases: {report.skipped[0]}")
     phrases = []

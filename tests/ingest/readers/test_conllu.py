@@ -73,3 +73,23 @@ def test_gum(shared, report):
     assert all(parse.text[slice(*parse.span(i))] == word for parse in parses for i, word in enumerate(parse.words))
     korea = documents["GUM_news_korea"]
     assert (korea.date, korea.parses[0].names[:4]) == ("2015-08-21", ["organization", "organization", "", ""])
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        sentence("1 Crews crew _ 4 nsubj _", "2 did do _ 4 aux _", "3 n't not _ 4 advmod _", "4 go go _ 0 root _"),
+        sentence("1 Crews _ NOUN 4 nsubj _", "2 did _ AUX 4 aux _", "3 n't _ PART 4 neg _", "4 go _ VERB 0 root _"),
+        sentence("1 Crews crew NOUN 2 nsubj _", "2 did do AUX 0 ROOT _", "3 n't not X 2 prep _", "4 go go X 3 pobj _"),
+        sentence("1 Crews crew NOUN _ _ _", "2 did do AUX _ _ _", "3 n't not PART _ _ _", "4 go go VERB _ _ _"),
+    ],
+    ids=["no tags", "no lemmas", "other labels", "no tree"],
+)
+def test_what_is_not_universal_dependencies_gives_only_its_words(other, read, report):
+    (document,) = read("a.conllu", LEFT + other)
+    assert (document.sentences, document.parses, report.skipped) == (["Troops left", "Crews didn't go"], None, [])
+
+
+def test_other_conll_layouts_give_their_words(sentences):
+    text = "-DOCSTART- -X- O\n\nCrews NNS O\nleft VBD O\nKent NNP B-LOC\n. . O\n\n"
+    assert sentences("train.txt", text * 2) == [["Crews left Kent."]] * 2

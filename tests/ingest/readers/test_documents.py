@@ -16,6 +16,7 @@ from subevent.ingest.readers import limits
 from subevent.ingest.readers.dates import iso_date
 from subevent.ingest.readers.documents import read_documents, read_texts
 from subevent.ingest.readers.records import Document, ReadOptions
+from tests.ingest.readers import made
 
 RIOT = ['Police fired "tear gas" during the riot, and left.', "The café's owner fled."]
 VOTE = ["People voted during the election; few stayed home."]
@@ -37,13 +38,7 @@ def json_lines(rows):
 
 
 def sheets(*tables):
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for table in tables:
-        sheet = book.create_sheet()
-        for row in table:
-            sheet.append(list(row))
-    book.save(file)
-    return file.getvalue()
+    return made.workbook(**{f"Sheet{i}": table for i, table in enumerate(tables)})
 
 
 def workbook():
@@ -85,6 +80,10 @@ FILES = {
     "piped-array": "[\n" + ",\n".join(map(json.dumps, ROWS)) + "\n]\n",
     "wrapped-lines.json": '{"articles": [\n' + ",\n".join(map(json.dumps, ROWS)) + "\n]}\n",
     "pandas.json": json.dumps({name: dict(enumerate(row[name] for row in ROWS)) for name in ROWS[0]}),
+    "pages.jsonl": json_lines({"data": [row], "meta": {"count": 1}} for row in ROWS),
+    "splits.json": json.dumps({"train": ROWS[:1], "test": ROWS[1:]}),
+    "archive.js": f"window.stories.part0 = {json.dumps(ROWS, indent=1)};",
+    "blocks.json": json.dumps([row | {"text": "", "paragraphs": [{"id": 0, "text": row["text"]}]} for row in ROWS]),
     "piped-table": delimited(),
     "unicode-text.txt": delimited(delimiter="\t").encode("utf-16"),
     "a.xlsx": workbook(),
@@ -177,9 +176,8 @@ def test_an_unclosed_quote_or_a_stray_comma_costs_one_row(read, report):
         ("a.txt", "", "is empty"),
         ("a.txt", " \r\n", "is empty"),
         ("a.txt", bytes(range(256)) * 9, "binary"),
-        ("a.pdf", "%PDF-1.4\nstream", "binary"),
-        ("a.docx", workbook(), "binary"),
-        ("a.xml", '<?xml version="1.0"?><story>Troops fired.</story>', "is XML"),
+        ("a.pdf", "%PDF-1.4\nstream", "not a readable PDF"),
+        ("a.xml", '<?xml version="1.0"?><sizes><box w="1"/><box w="2"/></sizes>', "no column of text among 'w'"),
         ("a.jsonl", "Troops fired.\nThey left.\n", r"no usable text \(line 1: not valid JSON"),
         ("a.json", '[{"text": "Troops fired."},\n{', "line 2: not valid JSON"),
         ("a.json", "[]", "holds no text"),
@@ -233,7 +231,7 @@ def test_the_limit_on_a_document(read, report, monkeypatch):
     [
         *((each, "2021-03-14") for each in ("2021-03-14T23:10:00-05:00", "2021/3/14", "20210314", "14.03.2021")),
         *((each, "2021-03-14") for each in ("3/14/2021 9:00", "Sun, 14 Mar 2021 09:00", "March 14th, 2021")),
-        *((each, "2021-03-14") for each in ("1615712400", "1615712400000")),
+        *((each, "2021-03-14") for each in ("1615712400", "1615712400000", "Sun Mar 14 09:00:00 +0000 2021")),
         *((each, each) for each in ("01/02/2024", "spring 2021", "2021-13-45", "2021")),
     ],
 )

@@ -67,3 +67,43 @@ def test_gigaword_stories(name, read, report):
         Document("B2", None, None, ["Troops left."]),
     ]
     assert [(each.line, each.reason) for each in report.skipped] == [(19, "<DOC> is never closed")]
+
+
+@pytest.mark.parametrize(
+    "holder", ["<article>{}</article>", "<div>{}</div>", '<div class="story"><div class="story en">{}</div></div>']
+)
+def test_each_article_of_a_page_is_a_document(holder, read):
+    stories = [
+        f'<h2>Day {day}</h2><time datetime="2021-03-1{day}"></time><p>{text}</p>' for day, text in enumerate(BODY)
+    ]
+    page = f"<html><body><nav>Home</nav>{''.join(map(holder.format, stories))}</body></html>"
+    assert read("a.html", page) == [
+        Document(str(day + 1), f"Day {day}", f"2021-03-1{day}", [f"Day {day}", text]) for day, text in enumerate(BODY)
+    ]
+
+
+def test_teasers_and_comments_are_not_articles(sentences):
+    story = "".join(f"<p>{text.replace('the', word)}</p>" for text in BODY for word in ("the", "that", "one"))
+    teaser = '<article><a href="/b">Next</a><p>A storm shut the port on Monday.</p></article>'
+    comments = f'<div id="comments">{"<article><p>I was there that day too.</p></article>" * 2}</div>'
+    (found,) = sentences("a.html", f"<html><body><article>{story}</article>{teaser * 2}{comments}</body></html>")
+    assert len(found) == 9
+
+
+@pytest.mark.parametrize(
+    "line", ["<font size=2>{}<br>", "<table><tr><td>{}</td></tr></table>", "<pre>{}</pre>", "<span>{}<br>"]
+)
+def test_old_pages_lose_no_line(line, sentences, report):
+    lines = [f"The ferry made crossing {number} in fog." for number in range(300)]
+    assert sentences("a.html", f"<html><body>{''.join(map(line.format, lines))}</body></html>") == [lines]
+    assert not report.skipped
+
+
+def test_html_too_deep_to_parse_is_reported(read, report):
+    read("a.html", f"<html><body><p>{BODY[0]}</p>{'<div>' * 3000}<p>{BODY[1]}</p>")
+    assert "nested too deeply" in report.skipped[0].reason
+
+
+def test_prose_in_a_fields_table_is_read(sentences):
+    record = {"text": f"<table><tr><td>{BODY[0]}</td></tr></table><table><tr><td>Arrests</td><td>12</td></tr></table>"}
+    assert sentences("a.jsonl", json.dumps(record)) == [[BODY[0]]]

@@ -65,3 +65,23 @@ def test_what_is_exported_reads_back(tmp_path_factory, rows, delimiter, line_end
 def test_a_tsv_may_show_late_that_it_quotes_nothing(write):
     path = write("a.tsv", "a\tb\n" + "x\ty\n" * 60 + '"Stop," he said\tz\n')
     assert list(read_table(path, ["a"]))[-1] == (62, {"a": '"Stop," he said', "b": "z"})
+
+
+@pytest.mark.parametrize(
+    ("column", "written", "expected"),
+    [("accepted", "TT", [True, True]), ("verdict", "TF", [True, False]), ("label", "YTE", [True, False, False])],
+)
+def test_t_is_true_except_among_the_labelling_guides_letters(write, column, written, expected):
+    path = write("a.csv", f"parent,{column}\n" + "".join(f"a,{letter}\n" for letter in written))
+    assert [verdict for *_, verdict in read_verdicts(path, ["parent"])] == expected
+
+
+def test_a_t_that_could_be_either_is_refused(write):
+    with pytest.raises(InputError, match="T may mean true"):
+        list(read_verdicts(write("a.csv", "parent,verdict\na,T\nb,T\n"), ["parent"]))
+
+
+def test_a_long_cell_is_read_and_the_csv_modules_limit_is_left_alone(write):
+    limit = csv.field_size_limit()
+    for _, row in read_table(write("a.csv", f"a,b\n1,{'x' * 200_000}\n"), ["a"]):
+        assert (len(row["b"]), csv.field_size_limit()) == (200_000, limit)

@@ -1,28 +1,20 @@
 import bz2
 import gzip
-import io
 import lzma
-import zipfile
 
 import pytest
 
 from subevent.errors import InputError
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.documents import read_documents
+from subevent.ingest.readers.input_file import zstd
 from subevent.ingest.readers.records import ReadOptions
+from tests.ingest.readers.made import tarred, word, zipped
 
 RECORD = b'{"id": "a", "text": "Troops fired."}\n'
 
 
-def zipped(members):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("zst", zstd)])
 def test_compressed_files_are_read_and_damaged_ones_refused(suffix, module, read):
     packed = module.compress(b"id,text\na,Troops fired.\n")
     assert read(f"a.csv.{suffix}", packed)[0].sentences == ["Troops fired."]
@@ -49,6 +41,9 @@ def test_what_unpacks_without_measure_is_refused(read, monkeypatch):
         "a.txt.xz": lzma.compress(text),
         "a.zip": zipped({"a.txt": text}),
         "b.zip": zipped({"a.txt": "Troops fired.", "b.txt.xz": lzma.compress(text)}),
+        "a.zst": zstd.compress(text),
+        "a.tgz": gzip.compress(tarred({"a.txt": text})),
+        "a.docx": word(text.decode()),
         "a.xlsx": zipped({"xl/sharedStrings.xml": text}),
     }.items():
         with pytest.raises(InputError, match="more than 200 times its size"):
@@ -104,3 +99,54 @@ def test_a_missing_file_or_a_folder_is_an_error(tmp_path, report):
         list(read_documents(tmp_path / "a.txt", ReadOptions(), report))
     with pytest.raises(InputError, match="not an ordinary file"):
         list(read_documents(tmp_path, ReadOptions(), report))
+
+
+def test_zstd_with_the_long_window_of_large_dumps(read):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 28})
+    assert read("dump.zst", packer.compress(RECORD) + packer.flush())[0].key == "a"
+
+
+def test_korean_does_not_change_how_utf_8_is_read(read):
+    assert read("a.csv", "title,text\n한국,The café shut at noon.\n")[0].title == "한국"
+
+
+@pytest.mark.parametrize("name", ["a.tar", "a.tgz", "a.tar.zst", "piped"])
+def test_a_tar_and_the_archives_in_it(name, read, report):
+    members = {"./b.jsonl": RECORD, "c/d.zip": zipped({"e.jsonl": RECORD}), "._b": b"junk", "f.png": bytes(99)}
+    pack = {"a.tar": bytes, "a.tar.zst": zstd.compress}.get(name, gzip.compress)
+    assert [each.key for each in read(name, pack(tarred(members)))] == ["b.jsonl/a", "c/d.zip/e.jsonl/a"]
+    assert [each.file.rpartition("/")[2] for each in report.skipped] == ["f.png"]
+
+
+def test_a_tar_that_is_cut_or_damaged_between_members_is_refused(read):
+    whole = tarred({"a.jsonl": RECORD, "b.jsonl": RECORD})
+    for damaged in (whole[:1024], whole[:1100], whole[:1540], whole[:1024] + b"x" * 512 + whole[1536:]):
+        with pytest.raises(InputError, match="damaged or cut short"):
+            read("a.tar", damaged)
+
+
+def test_archives_nest_only_so_far(read):
+    content = zipped({"a.jsonl": RECORD})
+    for _ in range(limits.NESTING):
+        content = zipped({"inner.zip": content})
+    with pytest.raises(InputError, match="inside more than 4 archives"):
+        read("a.zip", content)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "older Word.*save it as .docx"),
+        ("slides", zipped({"[Content_Types].xml": "", "ppt/a.xml": ""}), "PowerPoint.*save it as PDF"),
+        ("a.dat", b"SQLite format 3" + bytes(99), "SQLite.*export"),
+        ("a.7z", b"7z\xbc\xaf\x27\x1c" + bytes(99), "7Z.*unpack"),
+        ("scan", b"\x89PNG\r\n\x1a\n" + bytes(99), "PNG.*OCR"),
+        ("paper", "% draft\n\\documentclass{article}", "LaTeX"),
+        ("a.xml", '<?xml version="1.0"?>\n<mediawiki><page/></mediawiki>', "MediaWiki.*WikiExtractor"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
+)
+def test_a_format_that_is_not_read_is_refused_by_its_name(name, content, named, read):
+    with pytest.raises(InputError, match=named) as refusal:
+        read(name, content)
+    assert "--encoding" not in str(refusal.value)

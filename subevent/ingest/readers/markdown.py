@@ -1,0 +1,43 @@
+"""Markdown as paragraphs of prose, without code, images and link targets."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from subevent.ingest.readers import limits
+from subevent.ingest.readers.input_file import InputFile
+from subevent.ingest.readers.markup import fragment_text
+from subevent.ingest.readers.prose import is_prose
+from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_FOOTNOTE_MARK = re.compile(r"(?m)^\[\^[\w-]+\]: *|\[\^[\w-]+\]")
+
+
+def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
+    """Yield one document: headings, paragraphs, list items and the cells of tables that hold prose."""
+    text = re.sub(r"\r\n?", "\n", file.whole_text(limits.DOCUMENT_CHARACTERS))
+    fields = {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {name.lower(): value.strip(" '\"") for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
+        text = text[front.end() :]
+    title, paragraphs = fields.get("title"), []
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_FOOTNOTE_MARK.sub("", text))
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.type == "html_block":
+            paragraphs.append(fragment_text(token.content))
+        elif before and before.type == "td_open":
+            paragraphs += filter(is_prose, ["".join(map(_inline_text, token.children or []))])
+        elif before and before.type in ("paragraph_open", "heading_open"):
+            paragraphs.append("".join(map(_inline_text, token.children or [])))
+            if before.tag == "h1":
+                title = title or paragraphs[-1]
+    yield Entry(1, RawDocument("", title, fields.get("date"), "\n\n".join(filter(None, paragraphs))))
+
+
+def _inline_text(token: Any) -> str:
+    if token.type in ("softbreak", "hardbreak") or (token.type == "html_inline" and token.content[:3].lower() == "<br"):
+        return "\n"
+    return token.content if token.type in ("text", "code_inline") else ""

@@ -1,0 +1,80 @@
+"""Undoing what storage and typesetting did to a text: entities, wrong decodings, page breaks and broken words."""
+
+import re
+
+import ftfy
+
+from subevent.ingest.readers.markup import without_markup
+from subevent.ingest.readers.pages import without_page_breaks
+from subevent.ingest.readers.prose import is_english
+from subevent.ingest.sentences import normalise
+
+# What is switched off here is done to each sentence by `normalise`.
+_FIXES = ftfy.TextFixerConfig(
+    unescape_html=True,
+    fix_latin_ligatures=False,
+    fix_character_width=False,
+    uncurl_quotes=False,
+    fix_line_breaks=False,
+    fix_surrogates=False,
+    remove_control_chars=False,
+    normalization=None,
+    explain=False,
+)
+_HYPHEN_AT_LINE_END = re.compile(r"([-\u00ad\u2010])[ \t]*(\r\n|\r|\n)[ \t]*([^\W\d_]+(?:['’]t)?)")
+_LAST_WORD = re.compile(r"(?<!\S)\S*?([^\W\d_]+)$")
+_PREFIXES = frozenset("anti co de e ex in mid multi neo non off on post pre pro re semi up x".split())
+_LONGEST_WORD = 60
+_LONGEST_LABEL = 500
+
+
+def mend(text: str) -> str:
+    """Return a document's text as it was written. Clean text comes back unchanged."""
+    return join_broken_words(without_page_breaks(without_markup(mend_characters(text))))
+
+
+def mend_characters(text: str) -> str:
+    """Return a text without HTML entities, terminal colour codes, and the traces of a wrong decoding."""
+    return ftfy.fix_text(text, _FIXES)
+
+
+def label(text: str | None) -> str | None:
+    """Return an id or a title on one line, and of a bounded length."""
+    return normalise(text[:_LONGEST_LABEL]) or None if text else None
+
+
+def join_broken_words(text: str) -> str:
+    """Return a text with each word that was broken at a line's end put whole on the second line."""
+    if "\n" not in text and "\r" not in text:
+        return text
+    pieces, position = [], 0
+    spellings: set[str] = set()
+    for found in _HYPHEN_AT_LINE_END.finditer(text):
+        hyphen, line_end, second = found.groups()
+        first = _LAST_WORD.search(text, max(0, found.start() - _LONGEST_WORD), found.start())
+        if not first:
+            continue
+        spellings = spellings or set(re.findall(r"\b(?=(\w+(?:-\w+)?))", text.lower()))
+        if hyphen == "\u00ad" or _is_one_word(first[1], second, spellings):
+            start = max(position, first.start())
+            before = text[position:start].rstrip(" ")
+            on_new_line = bool(before) and before[-1] not in "\r\n"
+            pieces += [before, line_end if on_new_line else "", text[start : found.start()]]
+            position = found.start(3)
+    return "".join([*pieces, text[position:]])
+
+
+def _is_one_word(first: str, second: str, spellings: set[str]) -> bool:
+    """Whether two parts are those of one word ("pro", "test"), and not of a compound ("long", "term").
+
+    How the same text spells them elsewhere counts first, and then the dictionary.
+    """
+    if not (second.islower() or (first + second).isupper()):
+        return False
+    first, second = first.lower(), second.lower().replace("’", "'")
+    if f"{first}-{second}" in spellings:
+        return False
+    if first + second in spellings or is_english(first + second):
+        return True
+    starts_compound = first in _PREFIXES or (len(first) > 2 and is_english(first))
+    return not (starts_compound and len(second) > 1 and is_english(second))

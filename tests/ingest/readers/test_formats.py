@@ -1,0 +1,168 @@
+"""PDF, Word, RTF, e-mail, WARC, subtitles, and press exports in any of them."""
+
+import gzip
+import io
+import subprocess
+import sys
+from email.message import EmailMessage
+
+import pytest
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+from subevent.errors import InputError
+from subevent.ingest.readers.records import Document
+from tests.ingest.readers.made import pdf, run, word
+
+DENIAL = "The wardens didn't lock the doors during the fire."
+RESCUE = "Neighbours carried the guests out during the night."
+
+
+def test_a_pdf_loses_its_running_heads_and_its_broken_words(sentences):
+    first = ["Quay Inquiry", "Findings", "The board heard from several wit-", "nesses that the wardens did not", "1"]
+    second = ["Quay Inquiry", "lock the doors during the fire.", "2"]
+    whole = "The board heard from several witnesses that the wardens did not lock the doors during the fire."
+    assert sentences("piped", pdf(first, second)) == [["Findings", whole]]
+
+
+def test_a_scan_is_named(sentences, report):
+    with pytest.raises(InputError, match=r"scanned PDF.*OCR"):
+        sentences("a.pdf", pdf(None))
+    assert sentences("a.pdf", pdf([RESCUE], None)) == [[RESCUE]]
+    assert report.skipped[0].reason.startswith("page 2: only a scan")
+
+
+def test_word_with_tracked_changes_a_table_and_a_footnote(sentences):
+    changed = (
+        f"<w:p>{run('The wardens ')}<w:del><w:r><w:delText>did</w:delText></w:r></w:del>"
+        f"<w:ins>{run(DENIAL[12:18])}</w:ins>{run(DENIAL[18:])}<w:r><w:footnoteReference w:id='1'/></w:r></w:p>"
+    )
+    table = f"<w:tbl><w:tr><w:tc><w:p>{run(RESCUE)}</w:p></w:tc></w:tr></w:tbl>"
+    assert sentences("piped", word(changed, table, footnote="So they said.")) == [[DENIAL, RESCUE, "So they said."]]
+
+
+def test_rtf_with_a_link_a_deletion_and_a_table(sentences):
+    rtf = (
+        r"{\rtf1\ansi{\fonttbl{\f0 Times;}}{\header Page 1\par}The wardens {\deleted did }didn\u8217?t lock the "
+        r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt{doors}}} during the fire.\par'
+        rf"\trowd Account\cell {RESCUE}\cell\row}}"
+    )
+    assert sentences("a.doc", rtf) == [[DENIAL, "Account", RESCUE]]
+    with pytest.raises(InputError, match="cut short"):
+        sentences("a.rtf", rtf[:-30])
+
+
+def nexis(title, text):
+    head = [title, "The Quay Post", "March 14, 2021 Sunday", "Copyright 2021 Quay Press", "Length: 9 words"]
+    return [*head, "Body", text, "Load-Date: March 20, 2021", "End of Document"]
+
+
+def older_nexis(title, text):
+    head = ["1 of 2 DOCUMENTS", "The Quay Post", "March 14, 2021 Sunday", title, "BYLINE: Staff", "LENGTH: 9 words"]
+    return [*head, text, "LOAD-DATE: March 20, 2021", "Copyright 2021 Quay Press"]
+
+
+def factiva(title, text):
+    head = [title, "By Staff", "9 words", "14 March 2021", "The Quay Post", "English", "(c) 2021 Quay Press"]
+    return [*head, text, "Document QUAYPO0020210314eh3e0000a"]
+
+
+SAVED_AS = {
+    "a.txt": "\r\n\r\n".join,
+    "a.docx": lambda lines: word(*lines),
+    "a.rtf": lambda lines: "{\\rtf1 " + "\\par ".join(lines) + "}",
+    "a.html": lambda lines: "".join(f"<div>{line}</div>" for line in lines),
+    "a.pdf": lambda lines: pdf(lines[:9], lines[9:]),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_AS)
+@pytest.mark.parametrize("layout", [nexis, older_nexis, factiva])
+def test_a_press_export_gives_each_article_without_its_fields(layout, name, read):
+    documents = read(name, SAVED_AS[name](layout("Hotel burns", DENIAL) + layout("Guests saved", RESCUE)))
+    assert [(each.title, each.date, each.sentences) for each in documents] == [
+        ("Hotel burns", "2021-03-14", [DENIAL]),
+        ("Guests saved", "2021-03-14", [RESCUE]),
+    ]
+
+
+def message(text, **content):
+    made = EmailMessage()
+    made["From"], made["Subject"], made["Date"] = "desk@example.org", "Café fire", "Sun, 14 Mar 2021 09:00:00 +0000"
+    made.set_content(text, **content)
+    return made
+
+
+@pytest.mark.parametrize(
+    "content", [{"cte": "base64"}, {"cte": "quoted-printable", "charset": "cp1252"}, {"subtype": "html", "cte": "8bit"}]
+)
+def test_a_message_is_its_body(content, read):
+    saved = message(DENIAL.replace("'", "’"), **content).as_bytes()
+    assert read("piped", saved, keep=("from",)) == [
+        Document("1", "Café fire", "2021-03-14", [DENIAL], None, {"from": "desk@example.org"})
+    ]
+
+
+def test_an_mbox_with_a_reply_and_attachments(read, report):
+    reply = message("I agree.\n\nOn Sunday, the desk wrote:\n> The wardens didn't\n> lock the doors during the fire.\n")
+    reply["Message-ID"] = "<r@example.org>"
+    carrier = message("See this.")
+    carrier.add_alternative("<p>See this.</p>", subtype="html")
+    carrier.add_attachment(word(RESCUE), "application", "octet-stream", filename="report.docx")
+    carrier.add_attachment(b"\x89PNG", "image", "png")
+    carrier.add_attachment(bytes(99), "application", "octet-stream", filename="log.bin")
+    carrier.add_attachment(message(DENIAL))
+    mbox = b"".join(b"From desk Sun Mar 14 09:00:00 2021\n" + each.as_bytes() + b"\n" for each in (reply, carrier))
+    assert [(each.key, each.sentences) for each in read("Inbox.gz", gzip.compress(mbox))] == [
+        ("r@example.org", ["I agree.", DENIAL]),
+        ("2", ["See this."]),
+        ("2/report.docx/1", [RESCUE]),
+        ("2/attachment/1", [DENIAL]),
+    ]
+    assert [each.file.rpartition("/")[2] for each in report.skipped] == ["log.bin"]
+
+
+def warc(compressed):
+    file = io.BytesIO()
+    writer = WARCWriter(file, gzip=compressed)
+    pages = [("200 OK", "text/html", DENIAL), ("404 Gone", "text/html", "No page."), ("200 OK", "text/plain", RESCUE)]
+    for number, (status, media, text) in enumerate(pages):
+        headers = StatusAndHeaders(status, [("Content-Type", media)], protocol="HTTP/1.1")
+        content = (f"<nav>Home</nav><p>{text}</p>" if media == "text/html" else text).encode()
+        address = f"https://example.org/{number}"
+        writer.write_record(
+            writer.create_warc_record(address, "response", io.BytesIO(content), len(content), http_headers=headers)
+        )
+    return file.getvalue()
+
+
+def test_a_web_archive_gives_its_pages(read, report):
+    pages = [("https://example.org/0", [DENIAL]), ("https://example.org/2", [RESCUE])]
+    assert [(each.key, each.sentences) for each in read("a.warc.gz", warc(True))] == pages
+    assert not report.skipped
+    assert [(each.key, each.sentences) for each in read("a.warc", warc(False)[:-20])] == pages[:1]
+    assert "cut short" in report.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1\r\n00:00:01,000 --> 00:00:02,000\r\n- <i>The wardens didn't...</i>\r\n\r\n"
+        "2\r\n00:00:07,000 --> 00:00:08,000\r\n...lock the doors\r\nduring the fire. [sirens]\r\n",
+        "WEBVTT\n\na\n00:01.000 --> 00:02.000 align:start\n<v Ann>The wardens didn't\n\nNOTE check this\n\n"
+        "b\n00:02.000 --> 00:03.000\nThe wardens didn't\nlock the doors during the fire.\n",
+    ],
+    ids=["SubRip", "WebVTT"],
+)
+def test_cues_do_not_cut_a_sentence(content, sentences):
+    assert sentences("piped", content) == [[DENIAL]]
+
+
+def test_a_formats_library_is_loaded_only_for_its_files(write):
+    program = (
+        "import sys; from subevent.ingest.readers.documents import *;"
+        "list(read_texts(sys.argv[1], ReadOptions(), Report()));"
+        "print(*{'pypdfium2', 'mammoth', 'trafilatura', 'openpyxl', 'warcio', 'pysubs2'} & set(sys.modules))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, write("a.docx", word(DENIAL))], text=True)
+    assert loaded.split() == ["mammoth"]
