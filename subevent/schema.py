@@ -16,6 +16,7 @@ DOCUMENTS: Schema = {
     "title": pl.String,
     "date": pl.String,
     "sentences": pl.List(pl.UInt64),  # their ids, in the order of the text
+    "columns": pl.List(pl.Struct({"name": pl.String, "value": pl.String})),  # those of `--keep`
 }
 
 PAIR: Schema = {"source": pl.String, "target": pl.String}

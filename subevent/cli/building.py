@@ -15,6 +15,7 @@ from subevent.cli.inputs import (
     EncodingOption,
     IdOption,
     InputsArgument,
+    KeepOption,
     LinesOption,
     TextOption,
     TitleOption,
@@ -62,12 +63,15 @@ def build(
     id: IdOption = None,
     title: TitleOption = None,
     date: DateOption = None,
+    keep: KeepOption = None,
     encoding: EncodingOption = None,
     lines: LinesOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Ingest the inputs, then run every stage that is out of date."""
-    outcome = project.build(inputs or (), ReadOptions(tuple(text or ()), id, title, date, encoding, lines), keep_models)
+    outcome = project.build(
+        inputs or (), ReadOptions(tuple(text or ()), id, title, date, encoding, lines, tuple(keep or ())), keep_models
+    )
     print_rows(outcome.rows, format)
     exit_if_skipped(outcome.skipped)
 
@@ -80,12 +84,15 @@ def ingest(
     id: IdOption = None,
     title: TitleOption = None,
     date: DateOption = None,
+    keep: KeepOption = None,
     encoding: EncodingOption = None,
     lines: LinesOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Add documents and find their pattern hits. The graph follows at the next `check` or `build`."""
-    outcome = project.ingest(inputs, ReadOptions(tuple(text or ()), id, title, date, encoding, lines))
+    outcome = project.ingest(
+        inputs, ReadOptions(tuple(text or ()), id, title, date, encoding, lines, tuple(keep or ()))
+    )
     print_rows(outcome.rows, format)
     exit_if_skipped(outcome.skipped)
 

@@ -25,6 +25,10 @@ IdOption = Annotated[
 ]
 TitleOption = Annotated[str | None, typer.Option("--title", help="The column with titles.", rich_help_panel=_PANEL)]
 DateOption = Annotated[str | None, typer.Option("--date", help="The column with dates.", rich_help_panel=_PANEL)]
+KeepOption = Annotated[
+    list[str] | None,
+    typer.Option("--keep", help="A column to keep, for --where and --by; repeatable.", rich_help_panel=_PANEL),
+]
 EncodingOption = Annotated[
     str | None, typer.Option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.", rich_help_panel=_PANEL)
 ]

@@ -151,7 +151,8 @@ class _Addition:
         parses: Sequence[Parse | None] = document.parses or [None for _ in document.sentences]
         ids = [self.blocks.add(text, parse) for text, parse in zip(document.sentences, parses, strict=True)]
         self._advance(1)
-        return f"{name}#{document.key}", document.title, document.date, ids
+        columns = [{"name": column, "value": value} for column, value in document.columns.items()]
+        return f"{name}#{document.key}", document.title, document.date, ids, columns or None
 
 
 def _merged(remembered: dict[str, Any] | None, given: dict[str, Any]) -> dict[str, Any]:

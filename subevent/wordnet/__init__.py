@@ -60,7 +60,10 @@ def members(synset: str) -> list[str]:
 
 
 def linked(synset: str, pointer: str) -> list[str]:
-    """The synsets that a WordNet pointer leads to: `@` hypernyms, `~` hyponyms, `+` derivations, `*` entailments."""
+    """Return the synsets that a pointer leads to.
+
+    The pointers are `@` hypernym, `~` hyponym, `+` derivation, `*` entailment, `>` result and `!` antonym.
+    """
     sql = "SELECT DISTINCT target FROM link WHERE synset = ? AND pointer = ? ORDER BY 1"
     return [target for (target,) in _database().execute(sql, (synset, pointer))]
 

@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-CACHE_NAME = "wordnet-3.0-v1"
+CACHE_NAME = "wordnet-3.0-v2"
 """Increase the last number when a code change alters the tables."""
 FILE = "wordnet.sqlite"
 
@@ -69,7 +69,7 @@ def _tables(lines: dict[str, list[str]]) -> dict[str, list[tuple[object, ...]]]:
             (names[key], supersenses[synset.lexicographer_file], synset.gloss) for key, synset in synsets.items()
         ],
         "link (synset, pointer, target)": [
-            (names[key], symbol, names[pos, offset]) for key, symbol, offset, pos, _ in pointers if symbol in "@~+*"
+            (names[key], symbol, names[pos, offset]) for key, symbol, offset, pos, _ in pointers if symbol in "@~+*>!"
         ],
         "derivation (lemma, pos, target, target_pos)": [
             (synsets[key].word(ends[:2]), key[0], synsets[pos, offset].word(ends[2:]), pos)
