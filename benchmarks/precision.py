@@ -18,8 +18,6 @@ from sklearn.metrics import roc_auc_score
 from subevent import Phrase, Project
 from subevent.experiments.precision import wilson
 from subevent.ingest.pairs import ENDS
-from subevent.ingest.readers.pairs import read_pairs
-from subevent.ingest.readers.records import Report
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import load_judge
 from subevent.stages.check import decided
@@ -66,10 +64,11 @@ def stability(project: Project, first: pl.DataFrame) -> None:
 
 
 def published(folder: Path, labels: pl.DataFrame) -> None:
-    kept = read_pairs(folder / "valid_pairs.txt", Report()).select(ENDS).unique()
-    authors = labels.join(kept, on=ENDS)["right"]
-    recall = 0.728  # of the authors' check, on the pairs as they spelt them
-    print(f"Authors' check, by canonical pair: {share(authors)} at recall {authors.sum() / labels['right'].sum():.1%}")
+    lines = (folder / "valid_pairs.txt").read_text(encoding="utf-8").splitlines()
+    kept = [line.partition(" | ")[0] for line in lines]
+    authors = labels.filter(pl.format("< {} > -> < {} >", "parent", "child").is_in(kept))["right"]
+    recall = authors.sum() / labels["right"].sum()
+    print(f"Authors' check: {share(authors)} at recall {recall:.1%}")
     with tempfile.TemporaryDirectory() as scratch, Project(Path(scratch) / "project") as project:
         project.import_pairs([folder / "valid_pairs.txt", folder / "invalid_pairs.txt"])
         project.ingest()

@@ -4,7 +4,7 @@ import json
 
 from subevent.ingest.parser import load_parser
 from subevent.models.detector.context import Context
-from subevent.models.detector.records import Annotated, Event
+from subevent.models.detector.records import Annotated, GoldEvent
 
 ATTACK, DIE, END, MOVE = "Conflict:Attack", "Life:Die", "Personnel:End-Position", "Movement:Transport"
 _TYPES = {"A": ATTACK, "D": DIE, "E": END, "M": MOVE}
@@ -60,7 +60,7 @@ def sentence(text, document="d"):
         if mark == "+":
             events[-1] = events[-1]._replace(last=i)
         elif mark:
-            events.append(Event(i, i, _TYPES[mark]))
+            events.append(GoldEvent(i, i, _TYPES[mark]))
     return Annotated(document, text, tuple(words), tuple(events))
 
 

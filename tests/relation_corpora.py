@@ -19,11 +19,11 @@ STORIES = {
 }
 
 
-def write_encoder(folder):
-    edges = Edges.of((*pair, 1.0) for pair in PAIRS)
+def write_encoder(folder, pairs=PAIRS):
+    edges = Edges.of((*pair, 1.0) for pair in pairs)
     settings = EmbeddingSettings(**QUICK | {"epochs": 1, "test_edges": 0})
     trained = train(folder, edges, vectors.load(), settings, 1, parser="en_core_web_sm")
-    stored.write_events(folder, encoded_events(trained, edges.phrases, PAIRS))
+    stored.write_events(folder, encoded_events(trained, edges.phrases, pairs))
     return folder
 
 
@@ -90,8 +90,11 @@ def pipe_row(count, cells):
     return "|".join(str(cells.get(column, "")) for column in range(count))
 
 
-def write_pdtb(root):
-    """Eight paragraphs in each of eight files. The second sentence of a paragraph gives its sense away."""
+def write_pdtb(root, second_sentence=None):
+    """Eight paragraphs in each of eight files. The second sentence of a paragraph gives its sense away.
+
+    `second_sentence` writes another from the first one's event and the sense.
+    """
     seconds = {
         "Comparison.Contrast": "Nobody else agreed at all.",
         "Contingency.Cause": "The reason was simple hunger.",
@@ -102,9 +105,10 @@ def write_pdtb(root):
     for number, section in enumerate(["00", "02", "03", "04", "05", "20", "21", "23"]):
         text, rows = ".START \n\n", []
         for sense in shuffled.sample(2 * list(seconds), 8):
-            first = f"The {shuffled.choice(list(STORIES))} was on day {number}."
+            event = shuffled.choice(list(STORIES))
+            first = f"The {event} was on day {number}."
             start, middle = len(text), len(text) + len(first)
-            text += f"{first} {seconds[sense]}\n\n"
+            text += f"{first} {second_sentence(event, sense) if second_sentence else seconds[sense]}\n\n"
             spans = {22: f"{start}..{middle}", 32: f"{middle + 1}..{len(text) - 2}"}
             rows.append(pipe_row(48, {0: "Implicit", 1: section, 11: sense} | spans))
         for file, content in (

@@ -57,7 +57,7 @@ def table_rows(file: Path, columns: int) -> Iterator[list[str]]:
 
 
 def known(label: str, labels: Container[str]) -> str:
-    """`label`, which must be one of the format's; an unknown one would silently count as a negative."""
+    """Return `label` if the format has it. An unknown one would silently count as a negative."""
     if label not in labels:
         raise ValueError(f"{label[:40]!r} is not one of its labels")
     return label

@@ -17,7 +17,7 @@ class Scores(NamedTuple):
     f1: float
 
     def columns(self) -> dict[str, float]:
-        """As they appear in a row of results."""
+        """Return the scores as they appear in a row of results."""
         return {name: round(value, 1) for name, value in self._asdict().items()}
 
 

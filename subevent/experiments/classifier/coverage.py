@@ -47,7 +47,7 @@ def trigger_coverage(pairs: Collection[Pair], mentions: Iterable[str]) -> Rows:
 
 
 def _lemmas(mention: str) -> tuple[str, str]:
-    """As a verb and as a noun, since a corpus need not say which it is. Of several words, the head is taken."""
+    """Return the head word's lemmas as a verb and as a noun, since a corpus need not say which it is."""
     words = mention.lower().split()
     word = words[0] if words[-1] in PARTICLES | PREPOSITIONS else words[-1]
     noun = wordnet.noun_lemma(word)

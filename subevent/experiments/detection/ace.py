@@ -12,7 +12,7 @@ from subevent.experiments.corpus_files import find, parse_xml, reading
 from subevent.experiments.detection.segments import sentences
 from subevent.files import fingerprint
 from subevent.ingest.sentences import sentence_spans
-from subevent.models.detector.records import Annotated, Entity, Event
+from subevent.models.detector.records import Annotated, Entity, GoldEvent
 
 SUFFIX = ".apf.xml"
 DEVELOPMENT_DOCUMENTS = 30
@@ -68,7 +68,7 @@ class _Document:
     def sentences(self, name: str) -> Iterator[Annotated]:
         entities = dict(self._entities())
         events = tuple(
-            Event(
+            GoldEvent(
                 *self._tokens(mention.find("anchor")),
                 f"{event.attrib['TYPE']}:{event.attrib['SUBTYPE']}",
                 tuple(

@@ -28,7 +28,7 @@ _HELD_OUT = 5  # one document in this many, where a corpus has no split
 
 
 @dataclass
-class Dataset:
+class DetectionDataset:
     train: list[Annotated] = field(default_factory=list)
     dev: list[Annotated] = field(default_factory=list)
     test: list[Annotated] = field(default_factory=list)
@@ -46,8 +46,8 @@ class Dataset:
         """The text of every trigger, in every part."""
         return [" ".join(s.words[event.first : event.last + 1]) for s in self.sentences for event in s.events]
 
-    def with_test_part(self) -> "Dataset":
-        """As it is if it has both parts; otherwise with a fifth of its documents held out."""
+    def with_test_part(self) -> "DetectionDataset":
+        """Return the dataset as it is if it has both parts, and otherwise with a fifth of its documents held out."""
         if self.test and any(sentence.events for sentence in self.training):
             return self
         documents = sorted({sentence.document for sentence in self.sentences}, key=fingerprint)
@@ -58,10 +58,12 @@ class Dataset:
         train = [sentence for sentence in self.sentences if sentence.document not in held]
         if not any(sentence.events for sentence in train):
             raise InputError("The corpus has too few events to split for training and testing; give a larger one.")
-        return Dataset(train, [], [sentence for sentence in self.sentences if sentence.document in held])
+        return DetectionDataset(train, [], [sentence for sentence in self.sentences if sentence.document in held])
 
 
-def read_dataset(path: str | os.PathLike[str], name: str, split: str | os.PathLike[str] | None = None) -> Dataset:
+def read_dataset(
+    path: str | os.PathLike[str], name: str, split: str | os.PathLike[str] | None = None
+) -> DetectionDataset:
     """A corpus from its folder or one of its files. `split` is a folder of train, dev and test lists of ids."""
     path, name = Path(path).expanduser(), name.lower()
     if name not in READERS:
@@ -75,7 +77,7 @@ def read_dataset(path: str | os.PathLike[str], name: str, split: str | os.PathLi
     parts: dict[str, list[Annotated]] = defaultdict(list)
     for file in _files(path, name):
         parts[(path.is_dir() and name != "ace" and _part(file)) or "train"] += READERS[name](file)
-    dataset = Dataset(**parts)
+    dataset = DetectionDataset(**parts)
     if not any(sentence.events for sentence in dataset.sentences):
         raise InputError(f"{path} holds no {name} event annotation; check the path and --dataset.")
     if split is not None:
@@ -101,7 +103,7 @@ def _part(file: Path) -> str | None:
     return next((_PARTS[word] for word in re.findall("[a-z]+", file.stem.lower()) if word in _PARTS), None)
 
 
-def _as_listed(sentences: list[Annotated], folder: Path) -> Dataset:
+def _as_listed(sentences: list[Annotated], folder: Path) -> DetectionDataset:
     """A line is an id, or as in ACE's lists a path that ends in one."""
     files = {part: file for file in sorted(folder.glob("[!.]*")) if (part := _part(file))}
     if not {"train", "test"} <= files.keys():
@@ -122,5 +124,7 @@ def _as_listed(sentences: list[Annotated], folder: Path) -> Dataset:
     return dataset
 
 
-def _divided(sentences: list[Annotated], lists: dict[str, set[str]]) -> Dataset:
-    return Dataset(**{part: [s for s in sentences if s.id in ids or s.document in ids] for part, ids in lists.items()})
+def _divided(sentences: list[Annotated], lists: dict[str, set[str]]) -> DetectionDataset:
+    return DetectionDataset(
+        **{part: [s for s in sentences if s.id in ids or s.document in ids] for part, ids in lists.items()}
+    )

@@ -10,7 +10,7 @@ from subevent.errors import InputError
 from subevent.experiments.corpus_files import reading
 from subevent.experiments.detection.segments import sentence_starts, sentences
 from subevent.files import fingerprint
-from subevent.models.detector.records import Annotated, Entity, Event
+from subevent.models.detector.records import Annotated, Entity, GoldEvent
 
 Record = dict[str, Any]
 
@@ -84,7 +84,7 @@ def _minion(record: Record) -> Iterator[Annotated]:
     words, labels = _words(record["tokens"]), record["labels"]
     if len(labels) != len(words):
         raise ValueError(f"it has {len(words)} tokens and {len(labels)} labels")
-    events: list[Event] = []
+    events: list[GoldEvent] = []
     for i, label in enumerate(labels):
         if label == "O":
             continue
@@ -93,7 +93,7 @@ def _minion(record: Record) -> Iterator[Annotated]:
         if label[0] == "I" and events and events[-1][1:3] == (i - 1, label[2:]):
             events[-1] = events[-1]._replace(last=i)
         else:
-            events.append(Event(i, i, _type(label[2:])))
+            events.append(GoldEvent(i, i, _type(label[2:])))
     name = fingerprint(words)
     return sentences(Annotated(str(record.get("title") or name), name, words, tuple(events)), sentence_starts(words))
 
@@ -107,7 +107,7 @@ def _oneie(record: Record) -> Iterator[Annotated]:
         for mention in record.get("entity_mentions", ())
     }
     events = tuple(
-        Event(
+        GoldEvent(
             *_span(mention["trigger"], words),
             _type(mention["event_type"]),
             tuple((str(each["role"]), entities[each["entity_id"]]) for each in mention.get("arguments", ())),
@@ -133,7 +133,7 @@ def _m2e2(record: Record) -> Iterator[Annotated]:
         return Entity(*span, str(spans.setdefault(span, mention.get("entity-type", ""))))
 
     events = tuple(
-        Event(
+        GoldEvent(
             *_span(mention["trigger"], words),
             _type(mention["event_type"]),
             tuple((str(argument["role"]), entity(argument)) for argument in mention.get("arguments", ())),

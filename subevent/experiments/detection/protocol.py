@@ -9,7 +9,7 @@ from subevent.experiments import metrics
 from subevent.experiments.detection import baselines
 from subevent.models.detector.context import Example
 from subevent.models.detector.detector import Detector
-from subevent.models.detector.records import Detection, Event
+from subevent.models.detector.records import Detection, GoldEvent
 
 Predictions = Sequence[Sequence[Detection]]
 
@@ -62,7 +62,7 @@ def report(
     return rows
 
 
-def _text(example: Example, event: Event) -> str:
+def _text(example: Example, event: GoldEvent) -> str:
     return " ".join(example.context.parse.words[event.first : event.last + 1]).lower()
 
 

@@ -115,7 +115,7 @@ class Experiment:
         if system == BASE or self.knowledge is None:
             return plain
         file = self._file("events", encoder_stamp(self.parser), texts)
-        events = cached_arrays(file, inputs.Events, lambda: inputs.find_events(document, self.parser))
+        events = cached_arrays(file, inputs.EventWords, lambda: inputs.find_events(document, self.parser))
         own = [events.paragraphs == number for number in range(len(plain))]
         return [
             inputs.linked_input(each, events.words[rows], events.lemmas[rows].tolist(), self.knowledge.encoder)

@@ -61,7 +61,7 @@ class Experiment:
         return model.fit(training, validation, self.task.relation, system, self.task.exhaustive, self.settings, seed)
 
     def cross_validate(self, system: str, seeds: Sequence[int], folder: Path) -> list[Predictions]:
-        """For each seed, what the models that never saw them make of the documents. Folds are kept in `folder`."""
+        """Return each seed's predictions, from the models that never saw the documents. Folds are kept in `folder`."""
         examples = cache(partial(self.examples, system))
 
         def run(split: Split, seed: int) -> Fold:

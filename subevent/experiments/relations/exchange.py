@@ -92,7 +92,7 @@ def _document_row(document: Document) -> dict[str, Any]:
 
 
 def read_predictions(file: Path, tasks: Sequence[Task]) -> dict[str, Predictions]:
-    """By relation. The file must cover the whole of each relation that it speaks of."""
+    """Return a file's predictions by relation. It must cover the whole of each relation that it speaks of."""
     ids = {
         task.relation: [
             [instance_id(task, document, instance) for instance in instances]

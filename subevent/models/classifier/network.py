@@ -16,7 +16,7 @@ from subevent.models.common.encoder import TextEncoder, length_batches
 from subevent.models.common.labels import CLASSES
 from subevent.models.common.precision import resolve_precision
 
-_TOKENS_A_BATCH = {"cpu": 1024, "cuda": 32_768}
+_TOKENS_PER_BATCH = {"cpu": 1024, "cuda": 32_768}
 
 
 class Classifier(nn.Module):
@@ -48,11 +48,11 @@ class Classifier(nn.Module):
 
     @torch.inference_mode()
     def probabilities(self, texts: Sequence[str], spans: Sequence[Sequence[int]]) -> NDArray[np.float32]:
-        """For each text and the four offsets of its two triggers, the probability of each class."""
+        """Return the probability of each class, for each text and the four offsets of its two triggers."""
         self.eval()
         masked = self.masker(texts, spans)
         found = np.zeros((len(masked), len(CLASSES)), np.float32)
-        for batch in length_batches([len(each.tokens) for each in masked], _TOKENS_A_BATCH[self.device.type]):
+        for batch in length_batches([len(each.tokens) for each in masked], _TOKENS_PER_BATCH[self.device.type]):
             found[batch] = self([masked[i] for i in batch]).float().softmax(1).cpu().numpy()
         return found
 

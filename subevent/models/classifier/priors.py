@@ -9,7 +9,7 @@ from subevent.models.scorer.confidence import load_judge
 
 
 def both_ways(pairs: pl.DataFrame) -> NDArray[np.float64]:
-    """For each row, the confidence that its `source` is the parent, and that its `target` is."""
+    """Return for each row the confidence that its `source` is the parent, and that its `target` is."""
     turned = pl.concat([pairs.select(ENDS), pairs.select(source="target", target="source")])
     return load_judge(True)(turned)["confidence"].to_numpy().reshape(2, -1).T
 

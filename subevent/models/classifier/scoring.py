@@ -16,12 +16,12 @@ from subevent.models.common.labels import CLASSES, labelled
 from subevent.models.common.training import one_thread
 from subevent.tables import write_table
 
-_SENTENCES_A_TASK = 500
+_SENTENCES_PER_TASK = 500
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """Small, since it travels with each task. A worker loads the weights once."""
+    """A reference to a stored classifier, small enough to travel with each task. A worker loads the weights once."""
 
     folder: Path
     precision: str
@@ -38,7 +38,7 @@ class Scorer:
 
         The tasks depend on the rows alone and each runs on one thread, so the workers cannot change a score.
         """
-        tasks = list(sentences.select("text", "spans").iter_slices(_SENTENCES_A_TASK))
+        tasks = list(sentences.select("text", "spans").iter_slices(_SENTENCES_PER_TASK))
         runner = shards if shards.ray or current_device() == "cpu" else Shards()  # workers have no GPU
         with one_thread():  # here as well as in each task, since only here can the caller's threads be restored
             parts = runner.map(self._task, tasks, "Classifying")

@@ -27,7 +27,7 @@ FEATURES = {
 
 @dataclass(frozen=True)
 class Rule:
-    """Over a tally. No vote for a pair may count against it, or a vote could not be stopped early."""
+    """A decision on a pair's tally. No vote for a pair may count against it, or a vote could not be stopped early."""
 
     confidence: pl.Expr
     accepts: pl.Expr
@@ -44,7 +44,7 @@ def chosen_rule(settings: ClassifierSettings) -> Rule:
 
 
 def hopeful(candidates: pl.DataFrame, rule: Rule, most_contexts: int) -> pl.DataFrame:
-    """Those that could be accepted if they had the most contexts, all in favour. The others need no search."""
+    """Keep the candidates that would pass with the most contexts, all in favour. The others need no search."""
     best = {name: pl.lit(most_contexts) for name in ("contexts", "votes")}
     return candidates.with_columns(**best).filter(rule.accepts).drop(*best)
 
@@ -77,7 +77,7 @@ def vote(candidates: pl.DataFrame, contexts: pl.DataFrame, score: Score, rule: R
 
 
 def one_way(accepted: pl.DataFrame) -> pl.DataFrame:
-    """Of two pairs that are each other's reverse, the more confident; neither if they are level."""
+    """Keep the more confident of two pairs that are each other's reverse, and neither if they are level."""
     rivals = accepted.select(source="target", target="source", rival="confidence")
     joined = accepted.join(rivals, on=ENDS, how="left", maintain_order="left")
     return joined.filter(pl.col("confidence") > pl.col("rival").fill_null(-1)).drop("rival")

@@ -28,7 +28,7 @@ def instances(
     settings: ClassifierSettings,
     seed: int,
 ) -> pl.DataFrame:
-    """Sentences, by id, with their `label`, `kind` (positive, unrelated, related or doubted) and `held_out`.
+    """Return sentences, by id, with their `label`, `kind` (positive, unrelated, related or doubted) and `held_out`.
 
     `related` has the temporal and causal pairs, and `doubted` the pattern hits that are surely no subevents. Without
     it, as before the semantic check, the scorer has no say in the negatives.
@@ -66,7 +66,7 @@ def _drawn(table: pl.DataFrame, count: int, random: np.random.Generator) -> pl.D
 
 
 def _positives(contexts: pl.DataFrame, settings: ClassifierSettings, random: np.random.Generator) -> pl.DataFrame:
-    """As many as the budget can train on. Those without a pattern are rarer and teach more, so they go first."""
+    """Draw as many positives as the budget allows. Those without a pattern are rarer and teach more, so go first."""
     if not settings.budget:
         return contexts
     room = math.ceil(settings.budget / (1 - _HELD_OUT) / (2 + settings.negatives + settings.doubted))

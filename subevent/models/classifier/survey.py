@@ -14,7 +14,7 @@ from subevent.settings.classifier import ClassifierSettings
 class Survey:
     seeds: pl.DataFrame
     reading: Reading
-    """Of every sentence that was read in search of the seeds."""
+    """The events of every sentence that was read in search of the seeds."""
     contexts: pl.DataFrame
     candidates: pl.DataFrame
     """Each with its `kind` (pattern, neighbour or triggers) and the `evidence` that it came from."""

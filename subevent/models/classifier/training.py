@@ -17,7 +17,7 @@ from subevent.models.common.training import seeded
 from subevent.settings.classifier import ClassifierSettings
 
 SECONDS_BETWEEN_CHECKPOINTS = 30.0
-_BATCHES_A_POOL = 50
+_BATCHES_PER_POOL = 50
 _WARM_UP = 0.06
 
 
@@ -28,8 +28,8 @@ def plan(lengths: Sequence[int], settings: ClassifierSettings, seed: int) -> lis
     batches: list[list[int]] = []
     for _ in range(settings.epochs):
         order, epoch = random.permutation(len(sizes))[:left], []
-        for start in range(0, len(order), size * _BATCHES_A_POOL):
-            pool = order[start : start + size * _BATCHES_A_POOL]
+        for start in range(0, len(order), size * _BATCHES_PER_POOL):
+            pool = order[start : start + size * _BATCHES_PER_POOL]
             pool = pool[np.argsort(sizes[pool], kind="stable")]
             epoch += [pool[i : i + size].tolist() for i in range(0, len(pool), size)]
         batches += [epoch[i] for i in random.permutation(len(epoch))]

@@ -36,7 +36,7 @@ class Baseline:
 
     @classmethod
     def train(cls, examples: Sequence[Example], refined: bool) -> "Baseline":
-        """As published, pass 3 sees the matches of patterns on their own training sentences.
+        """Run all three passes. As published, pass 3 sees the matches of patterns on their own training sentences.
 
         Refined, it sees each sentence matched by the patterns of other documents, as new text will be.
         """
@@ -64,7 +64,7 @@ def _matches(known: PatternSet, context: Context) -> Iterator[tuple[int, Match]]
 
 
 def _jackknife(examples: Sequence[Example]) -> Iterator[tuple[PatternSet, Sequence[Example]]]:
-    """Each fold, with the patterns of the others. A corpus of few documents is divided by sentence."""
+    """Yield each fold with the patterns of the others. A corpus of few documents is divided by sentence."""
     units = [example.document for example in examples]
     if len(set(units)) < FOLDS:
         units = [example.context.parse.text for example in examples]

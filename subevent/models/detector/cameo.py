@@ -33,7 +33,7 @@ class _Rule(NamedTuple):
     text: str
     code: str
     before: tuple[_Element, ...]
-    """From the verb outward."""
+    """The elements go from the verb outward."""
     after: tuple[_Element, ...]
 
     @property
@@ -46,7 +46,7 @@ def class_name(code: str) -> str:
 
 
 class CameoCoder:
-    """As in TABARI, the longest pattern that matches decides, and otherwise the verb's own code."""
+    """A detector in which, as in TABARI, the longest pattern that matches decides, or else the verb's own code."""
 
     needs_names = False
 

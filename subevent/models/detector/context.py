@@ -7,7 +7,7 @@ from typing import NamedTuple
 from subevent import wordnet
 from subevent.ingest.entity_types import name_type
 from subevent.ingest.tokens import Parse
-from subevent.models.detector.records import Entity, Event
+from subevent.models.detector.records import Entity, GoldEvent
 from subevent.phrase import PERSONAL_PRONOUNS
 
 MAX_ARCS = 4
@@ -36,7 +36,7 @@ _SUPERSENSE_TYPES = {
 }
 
 
-class Mention(NamedTuple):
+class EntityMention(NamedTuple):
     type: str
     subtype: str
     head: str
@@ -65,12 +65,12 @@ class Context:
             anchor(_singular(lemma) if pos == "PROPN" else lemma, pos)
             for lemma, pos in zip(parse.lemmas, parse.pos, strict=True)
         ]
-        self._mentions: dict[int, Mention] | None = None
+        self._mentions: dict[int, EntityMention] | None = None
         self._reach: dict[tuple[int, int], Reach] = {}
 
     @property
-    def mentions(self) -> dict[int, Mention]:
-        """By head token."""
+    def mentions(self) -> dict[int, EntityMention]:
+        """The entity mentions, by head token."""
         if self._mentions is None:
             parse = self.parse
             if self.entities is None:
@@ -83,7 +83,7 @@ class Context:
             else:
                 heads = [(self.head(entity), entity) for entity in self.entities]
                 self._mentions = {
-                    i: Mention(name_type(entity.type), f"{entity.type}:{entity.subtype}", parse.lemmas[i])
+                    i: EntityMention(name_type(entity.type), f"{entity.type}:{entity.subtype}", parse.lemmas[i])
                     for i, entity in heads
                 }
         return self._mentions
@@ -92,7 +92,7 @@ class Context:
         inside = range(span.first, span.last + 1)
         return next((i for i in reversed(inside) if self.parse.heads[i] not in inside), span.last)
 
-    def arguments(self, event: Event) -> dict[int, str]:
+    def arguments(self, event: GoldEvent) -> dict[int, str]:
         """The role of each argument's head token: as annotated, or else its relation to the trigger in the parse."""
         if self.entities is not None:
             return {self.head(entity): role for role, entity in event.arguments}
@@ -151,7 +151,7 @@ class Context:
 
 class Example(NamedTuple):
     context: Context
-    events: tuple[Event, ...]
+    events: tuple[GoldEvent, ...]
     document: str = ""
 
 
@@ -162,12 +162,12 @@ def _singular(name: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _mention(lemma: str, pos: str, name: str) -> Mention:
+def _mention(lemma: str, pos: str, name: str) -> EntityMention:
     if name or pos == "PROPN":
-        return Mention(name or "name", "name", lemma)
+        return EntityMention(name or "name", "name", lemma)
     if pos == "NUM":
-        return Mention("date" if len(lemma) == 4 and lemma.isdigit() else "number", "name", lemma)
+        return EntityMention("date" if len(lemma) == 4 and lemma.isdigit() else "number", "name", lemma)
     if pos == "PRON":
-        return Mention("person" if lemma in _PEOPLE else "misc", "pronoun", lemma)
+        return EntityMention("person" if lemma in _PEOPLE else "misc", "pronoun", lemma)
     supersense = next((sense.supersense for sense in wordnet.senses(lemma, "n")), "")
-    return Mention(_SUPERSENSE_TYPES.get(supersense, "misc"), supersense, lemma)
+    return EntityMention(_SUPERSENSE_TYPES.get(supersense, "misc"), supersense, lemma)

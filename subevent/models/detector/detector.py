@@ -48,7 +48,7 @@ class Detector:
         return [_apart(sorted(detections)) for detections in found]
 
     def phrase_type(self, phrase: Phrase) -> str | None:
-        """By patterns alone, since a phrase has no sentence for the encoder to read."""
+        """Return a phrase's type by patterns alone, since it has no sentence for the encoder to read."""
         for parse in phrase_parses(phrase):
             firing = self._firings(Context(parse)).get(len(phrase.before))
             if firing and firing.probability >= self.settings.threshold:
@@ -89,7 +89,7 @@ class Detector:
 
 
 def _apart(detections: list[Detection]) -> list[Detection]:
-    """Without those that start inside an earlier trigger of several words."""
+    """Drop the detections that start inside an earlier trigger of several words."""
     kept: list[Detection] = []
     for detection in detections:
         if not kept or detection.first > kept[-1].last:

@@ -46,7 +46,7 @@ class Line(NamedTuple):
     """Whether the code is marked as dominant (`!`) or subordinate (`?`) among a sentence's events."""
 
 
-class Entry(NamedTuple):
+class VerbEntry(NamedTuple):
     verbs: list[Line]
     patterns: list[Line]
 
@@ -55,7 +55,7 @@ class Entry(NamedTuple):
 class Dictionary:
     prefixes: bool
     """Whether a word stands for every word that starts with it, as in TABARI."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[VerbEntry] = field(default_factory=list)
     synonyms: dict[str, list[str]] = field(default_factory=dict)
     """PETRARCH's `&NAME` sets."""
 
@@ -91,7 +91,7 @@ def _tabari(text: str) -> Dictionary:
         if line.startswith("#") or not _CODED.match(line):
             continue
         if not line.startswith("-"):
-            dictionary.entries.append(Entry([_line(line)], []))
+            dictionary.entries.append(VerbEntry([_line(line)], []))
         elif dictionary.entries:
             dictionary.entries[-1].patterns.append(_line(line[1:]))
     return dictionary
@@ -107,7 +107,7 @@ def _petrarch(text: str) -> Dictionary:
             continue
         if line.startswith("---"):
             synonyms, default = None, _line(line).code
-            dictionary.entries.append(Entry([], []))
+            dictionary.entries.append(VerbEntry([], []))
         elif line.startswith("&"):
             synonyms = dictionary.synonyms.setdefault(line.split()[0].rstrip("_"), [])
         elif synonyms is not None:

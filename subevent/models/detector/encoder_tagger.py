@@ -19,8 +19,8 @@ from subevent.models.detector.neighbours import candidate_tokens
 Place = tuple[int, int]
 """A sentence and a token."""
 
-_TOKENS_A_BATCH = 1024
-_SENTENCES_A_BLOCK = 1024
+_TOKENS_PER_BATCH = 1024
+_SENTENCES_PER_BLOCK = 1024
 _SHARPNESS = 2.0
 _RIDGE = 0.35
 _MOST_TRIGGERS = 4500
@@ -40,7 +40,7 @@ class EncoderTagger:
 
     @classmethod
     def train(cls, examples: Sequence[Example], name: str, precision: str) -> "EncoderTagger":
-        """From the triggers and the other candidates that are most like them, since the rest tell nothing new."""
+        """Fit to the triggers and the other candidates that are most like them, since the rest tell nothing new."""
         gold = {(i, event.first): event.type for i, example in enumerate(examples) for event in example.events}
         types = sorted(set(gold.values()))
         triggers = {examples[i].context.anchors[token] for i, token in gold}
@@ -70,12 +70,12 @@ class EncoderTagger:
         return cls(name, types, sorted(triggers), precision, {key: value.numpy() for key, value in weights.items()})
 
     def predict(self, contexts: Sequence[Context]) -> list[dict[int, dict[str, float]]]:
-        """For each candidate token of each sentence, an estimate of each type's probability."""
+        """Estimate each type's probability, for each candidate token of each sentence."""
         found: list[dict[int, dict[str, float]]] = [{} for _ in contexts]
         triggers = set(self.triggers)
-        for start in range(0, len(contexts), _SENTENCES_A_BLOCK):
+        for start in range(0, len(contexts), _SENTENCES_PER_BLOCK):
             places, features = _encode(
-                self.name, self.precision, contexts[start : start + _SENTENCES_A_BLOCK], triggers
+                self.name, self.precision, contexts[start : start + _SENTENCES_PER_BLOCK], triggers
             )
             if places:
                 features = _standardised(features, self._tensors["mean"], self._tensors["deviation"])
@@ -104,7 +104,7 @@ def _encoder(name: str, precision: str, _stamp: str, _device: str) -> TextEncode
 
 @torch.no_grad()
 def _encode(name: str, precision: str, contexts: Sequence[Context], triggers: set[str]) -> tuple[list[Place], Tensor]:
-    """Each candidate's first piece, in the last layer and that two thirds up.
+    """Return the state of each candidate's first piece, in the last layer and in that two thirds up.
 
     A token past the encoder's longest input is left out, and so to the patterns.
     """
@@ -123,7 +123,7 @@ def _encode(name: str, precision: str, contexts: Sequence[Context], triggers: se
     places: list[Place] = []
     rows = []
     with progress.task("Encoding", len(wanted)) as advance:
-        for batch in length_batches(list(map(len, inputs)), _TOKENS_A_BATCH):
+        for batch in length_batches(list(map(len, inputs)), _TOKENS_PER_BATCH):
             layers = encoder.run([inputs[k] for k in batch], output_hidden_states=True).hidden_states
             states = torch.cat([layers[-1], layers[2 * (len(layers) - 1) // 3]], dim=-1)
             for row, k in enumerate(batch):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from subevent.models.common.storage import DamagedModel, ModelFormat
 from subevent.models.detector.baseline import Baseline
 from subevent.models.detector.cameo import CameoCoder
-from subevent.models.detector.context import Mention
+from subevent.models.detector.context import EntityMention
 from subevent.models.detector.detector import Detector
-from subevent.models.detector.dictionary import Dictionary, Entry, Line
+from subevent.models.detector.dictionary import Dictionary, Line, VerbEntry
 from subevent.models.detector.maxent import Maxent
 from subevent.models.detector.patterns import Argument, Pattern, PatternSet
 from subevent.settings.detector import DetectorSettings
@@ -39,7 +39,7 @@ def write(folder: Path, detector: Detector | CameoCoder) -> None:
 
 
 def read(folder: Path, with_encoder: bool = True) -> Detector | CameoCoder:
-    """Without its encoder, a detector loads no torch."""
+    """Load a detector. Without its encoder, that imports no torch."""
     with FORMAT.reading(folder) as stored:
         if "dictionary" in stored:
             return CameoCoder(_dictionary(**stored["dictionary"]))
@@ -54,12 +54,12 @@ def read(folder: Path, with_encoder: bool = True) -> Detector | CameoCoder:
 
 
 def _dictionary(prefixes: bool, entries: list[Any], synonyms: dict[str, list[str]]) -> Dictionary:
-    return Dictionary(prefixes, [Entry(*([Line(*line) for line in part] for part in e)) for e in entries], synonyms)
+    return Dictionary(prefixes, [VerbEntry(*([Line(*line) for line in part] for part in e)) for e in entries], synonyms)
 
 
 def _patterns(stored: list[dict[str, Any]]) -> PatternSet:
     def pattern(arguments: list[Any], rest: list[str], **fields: Any) -> Pattern:
-        typed = tuple(Argument(role, path, Mention(*mention)) for role, path, mention in arguments)
+        typed = tuple(Argument(role, path, EntityMention(*mention)) for role, path, mention in arguments)
         return Pattern(arguments=typed, rest=tuple(rest), **fields)
 
     return PatternSet(pattern(**fields) for fields in stored)

@@ -44,7 +44,7 @@ def completions(word: str, prefix: bool) -> tuple[str, ...]:
 
 
 def pattern_words(dictionary: Dictionary) -> dict[str, Counter[str]]:
-    """For each CAMEO subtype, the anchors in its patterns and how many lines have each."""
+    """Return for each CAMEO subtype the anchors in its patterns, and how many lines have each."""
 
     def anchors(text: str) -> set[str]:
         found: set[str] = set()

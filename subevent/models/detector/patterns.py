@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from subevent.models.detector.context import CHUNKS, MAX_ARCS, Context, Example, Mention, Reach
-from subevent.models.detector.records import TRAINING, Event
+from subevent.models.detector.context import CHUNKS, MAX_ARCS, Context, EntityMention, Example, Reach
+from subevent.models.detector.records import TRAINING, GoldEvent
 
 OVERALL = ""
 """The tally of all of a pattern's matches, beside one for each role."""
@@ -24,7 +24,7 @@ _MATCHING_RATIO = 0.5
 class Argument(NamedTuple):
     role: str
     path: str
-    mention: Mention
+    mention: EntityMention
 
 
 Found = list[tuple[Argument, int]]
@@ -49,7 +49,7 @@ class Pattern:
         tallies = (self.tallies[role] for role in (OVERALL, *roles) if role in self.tallies)
         return max((50 * good // (good + bad + 10) for good, bad in tallies if good >= ratio * bad), default=-1)
 
-    def found(self, reach: Reach, mentions: dict[int, Mention]) -> Found:
+    def found(self, reach: Reach, mentions: dict[int, EntityMention]) -> Found:
         """Matching is partial: a pattern matches its anchor with however many of its arguments are there."""
         return [
             (each, filler)
@@ -80,7 +80,7 @@ class PatternSet:
 
     def __init__(self, patterns: Iterable[Pattern]) -> None:
         self.by_anchor: dict[str, list[Pattern]] = {}
-        self._by_path: dict[str, dict[str, dict[Mention, list[int]]]] = {}
+        self._by_path: dict[str, dict[str, dict[EntityMention, list[int]]]] = {}
         for pattern in patterns:
             siblings = self.by_anchor.setdefault(pattern.anchor, [])
             paths = self._by_path.setdefault(pattern.anchor, {})
@@ -110,7 +110,7 @@ class PatternSet:
         return context.reach(token, self._arcs) if self._by_path[context.anchors[token]] else {}
 
     def best_match(self, context: Context, token: int) -> Match | None:
-        """Of the patterns with a positive score, that with the most and closest arguments, then the highest score."""
+        """Return the match with the most and closest arguments, then the highest score, which must be positive."""
         key, reach, mentions = context.anchors[token], self.reach(context, token), context.mentions
         patterns = self.by_anchor[key]
         ceilings, bounds = self._ceilings[key]
@@ -134,7 +134,7 @@ class PatternSet:
         return best
 
 
-def _filler(path: str, wanted: Mention, fillers: list[int], mentions: dict[int, Mention]) -> int | None:
+def _filler(path: str, wanted: EntityMention, fillers: list[int], mentions: dict[int, EntityMention]) -> int | None:
     """Any mention fills a chunk path; one of the same type, a dependency path."""
     if path[0] == CHUNKS:
         return fillers[0]
@@ -144,7 +144,7 @@ def _filler(path: str, wanted: Mention, fillers: list[int], mentions: dict[int, 
     return None
 
 
-def _points(wanted: Mention, found: Mention) -> int:
+def _points(wanted: EntityMention, found: EntityMention) -> int:
     if wanted.type != found.type:
         return _ARGUMENT_POINTS
     return _ARGUMENT_POINTS + (100 if wanted.subtype != found.subtype else 200 if wanted.head != found.head else 300)
@@ -197,7 +197,7 @@ def score(patterns: PatternSet, examples: Sequence[Example]) -> None:
         pattern.tallies = dict(sorted(tallies[pattern].items()))
 
 
-def _covers(event: Event, token: int) -> bool:
+def _covers(event: GoldEvent, token: int) -> bool:
     first, last = event.extent or (event.first, event.last)
     return first <= token <= last or token == event.first
 

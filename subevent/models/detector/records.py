@@ -23,7 +23,7 @@ class Entity(NamedTuple):
     subtype: str = ""
 
 
-class Event(NamedTuple):
+class GoldEvent(NamedTuple):
     first: int
     last: int
     type: str
@@ -39,6 +39,6 @@ class Annotated(NamedTuple):
     document: str
     id: str
     words: tuple[str, ...]
-    events: tuple[Event, ...] = ()
+    events: tuple[GoldEvent, ...] = ()
     entities: tuple[Entity, ...] | None = None
     """None where the corpus marks no entities."""

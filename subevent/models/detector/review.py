@@ -55,7 +55,7 @@ def _lemma(word: str, pos: str) -> str:
 
 
 def write_review(path: Path, candidates: Sequence[Candidate], review: Review) -> None:
-    """Likeliest first, after the words that the user added. The user's edits and notes are kept."""
+    """Write the words that the user added, then the candidates, likeliest first. Edits and notes are kept."""
     proposed = {candidate.anchor for candidate in candidates}
     added = [Candidate(key) for key in sorted({*review.edits, *review.notes} - proposed)]
     extra = sorted({name for notes in review.notes.values() for name in notes})

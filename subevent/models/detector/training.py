@@ -16,16 +16,16 @@ from subevent.settings.detector import DetectorSettings
 if TYPE_CHECKING:
     from subevent.models.detector.encoder_tagger import EncoderTagger
 
-_SENTENCES_A_BATCH = 512
+_SENTENCE_BATCH_SIZE = 512
 
 
 def parsed(sentences: Sequence[Annotated], parser: Parser, names: bool) -> list[Example]:
-    """In an order of their own, so that the order of a corpus's files and lines cannot matter."""
+    """Parse sentences in an order of their own, so that the order of a corpus's files and lines cannot matter."""
     ordered = sorted(sentences, key=lambda sentence: (sentence.document, sentence.id, sentence.words))
     examples = []
     with progress.task("Parsing", len(ordered)) as advance:
-        for start in range(0, len(ordered), _SENTENCES_A_BATCH):
-            batch = ordered[start : start + _SENTENCES_A_BATCH]
+        for start in range(0, len(ordered), _SENTENCE_BATCH_SIZE):
+            batch = ordered[start : start + _SENTENCE_BATCH_SIZE]
             parses = parser.parse_words([sentence.words for sentence in batch])
             pairs = list(zip(parses, batch, strict=True))
             if names:

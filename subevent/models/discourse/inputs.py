@@ -26,13 +26,13 @@ _WORD = re.compile(r"\w+|[^\w\s]")
 
 
 class Words(NamedTuple):
-    """Of several paragraphs, one after another."""
+    """The word vectors of several paragraphs, one after another."""
 
     vectors: Floats
     counts: Indices
 
 
-class Events(NamedTuple):
+class EventWords(NamedTuple):
     """The event words of several paragraphs."""
 
     paragraphs: Indices
@@ -79,7 +79,7 @@ def read_words(paragraphs: Sequence[Paragraph], reader: WordReader) -> Words:
     return Words(np.vstack(vectors).astype(np.float16), np.array(list(map(len, vectors))))
 
 
-def find_events(paragraphs: Sequence[Paragraph], parser: str) -> Events:
+def find_events(paragraphs: Sequence[Paragraph], parser: str) -> EventWords:
     sentences = [(number, *span) for number, each in enumerate(paragraphs) for span in sentence_spans(each.text)]
     parses = load_parser(parser).parse(
         [one_line(paragraphs[number].text[start:end]) for number, start, end in sentences]
@@ -91,11 +91,11 @@ def find_events(paragraphs: Sequence[Paragraph], parser: str) -> Events:
         for token in range(len(parse.words))
         if trigger_at(parse, token, nouns) == token
     ]
-    return Events(*(np.array([row[column] for row in found], kind) for column, kind in enumerate((int, int, str))))
+    return EventWords(*(np.array([row[column] for row in found], kind) for column, kind in enumerate((int, int, str))))
 
 
 def plain_input(paragraph: Paragraph, vectors: Floats) -> Input:
-    """With no knowledge."""
+    """Return a paragraph's input with no knowledge."""
     (starts, ends), relations = np.array(word_spans(paragraph.text)).T, paragraph.relations
     inside = np.zeros((len(relations), 2, len(starts)), dtype=bool)
     for row, relation in zip(inside, relations, strict=True):
@@ -115,7 +115,7 @@ def plain_input(paragraph: Paragraph, vectors: Floats) -> Input:
 
 
 def linked_input(plain: Input, words: Indices, lemmas: Sequence[str], encoder: GraphEncoder) -> Input:
-    """With the subevent links among its events, which are matched by trigger lemma as in section 8.1."""
+    """Add the subevent links among a paragraph's events, which are matched by trigger lemma as in section 8.1."""
     units = plain.units[words]
     pairs = [(one, other) for one, other in permutations(range(len(words)), 2) if units[one] != units[other]]
     counts = np.zeros((len(words), len(words)))

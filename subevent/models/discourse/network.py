@@ -20,8 +20,8 @@ _DROPOUT = 0.3
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Each tensor has paragraphs first, and is padded."""
+class ParagraphBatch:
+    """Several inputs as padded tensors, whose first axis is the paragraph."""
 
     vectors: Tensor
     words: Tensor
@@ -37,14 +37,14 @@ class Batch:
     """Parent and child, as positions among all the batch's padded words."""
 
 
-class Scored(NamedTuple):
+class SenseScores(NamedTuple):
     scores: Tensor
     distance: Tensor
     """The sum, over linked words, of how far parent + relation is from the child."""
 
 
 class BiLSTM(nn.Module):
-    """Each sequence is reversed by hand, which on a CPU is several times as fast as packing."""
+    """A BiLSTM that reverses each sequence by hand, which on a CPU is several times as fast as packing."""
 
     def __init__(self, inputs: int, hidden: int) -> None:
         super().__init__()
@@ -62,7 +62,7 @@ class BiLSTM(nn.Module):
 
 
 class ParagraphModel(nn.Module):
-    """Words, then units, are read in their paragraph; explicit and implicit relations have a classifier each."""
+    """A model of a paragraph's words, then its units. Explicit and implicit relations have a classifier each."""
 
     def __init__(self, inputs: int, hidden: int, system: str) -> None:
         super().__init__()
@@ -78,7 +78,7 @@ class ParagraphModel(nn.Module):
         self.from_links = nn.Parameter(torch.zeros(2, 2 * len(SENSES)))
         nn.init.eye_(self.knowledge_layer.weight)
 
-    def batch(self, inputs: Sequence[Input]) -> Batch:
+    def batch(self, inputs: Sequence[Input]) -> ParagraphBatch:
         device = self.subevent.device
 
         def padded(parts: Sequence[np.ndarray], filler: int = 0) -> Tensor:
@@ -89,7 +89,7 @@ class ParagraphModel(nn.Module):
             np.pad(each.arguments, [(0, 0), (0, 0), (0, max(units) - each.arguments.shape[2])]) for each in inputs
         ]
         links = np.vstack([each.links + number * max(words) for number, each in enumerate(inputs)])
-        return Batch(
+        return ParagraphBatch(
             vectors=pad_sequence(list(self.standardised(each.vectors for each in inputs).split(words)), True),
             words=torch.tensor(words, device=device),
             units=padded([each.units for each in inputs], max(units)),
@@ -102,7 +102,7 @@ class ParagraphModel(nn.Module):
             links=torch.from_numpy(links).to(device),
         )
 
-    def forward(self, batch: Batch) -> Scored:
+    def forward(self, batch: ParagraphBatch) -> SenseScores:
         words = self._dropped(self.projection(batch.vectors))
         words, distance = words + self.word_level(words, batch.words), words.new_zeros(())
         if self.system == REGULARISER:
@@ -117,7 +117,7 @@ class ParagraphModel(nn.Module):
         if self.system == LINKS:
             scores = scores + batch.link_counts @ self.from_links
         explicit, implicit = scores.chunk(2, 2)
-        return Scored(implicit.where(batch.kinds[:, :, None] == 1, explicit), distance)
+        return SenseScores(implicit.where(batch.kinds[:, :, None] == 1, explicit), distance)
 
     def _with_knowledge(self, words: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
         """Linked event words pass through the knowledge layer, where TransE is asked to hold between them."""

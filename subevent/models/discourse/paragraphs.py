@@ -11,7 +11,7 @@ from subevent.models.common.types import Span
 SENSES = ("Comparison", "Contingency", "Expansion", "Temporal")
 
 _LONGEST = 900
-"""In characters. A longer paragraph, or a transcript with none, is read in parts."""
+"""The most characters read together. A longer paragraph, or a transcript with none, is read in parts."""
 
 
 class Relation(NamedTuple):
@@ -40,7 +40,7 @@ class DiscourseDocument:
 class Paragraph(NamedTuple):
     text: str
     relations: list[Relation]
-    """In text order, with offsets into this text."""
+    """The relations are in text order, with offsets into this text."""
 
 
 def extent(spans: Sequence[Span]) -> Span:

@@ -10,17 +10,17 @@ from subevent.models.common.encoder import length_batches
 from subevent.models.common.training import Trainer, one_thread, seeded, shuffled, train_epochs
 from subevent.models.common.types import Indices
 from subevent.models.discourse.inputs import Input
-from subevent.models.discourse.network import Batch, ParagraphModel
+from subevent.models.discourse.network import ParagraphBatch, ParagraphModel
 from subevent.settings.discourse import DiscourseSettings
 
-_WORDS_A_BATCH = 2048
+_WORDS_PER_BATCH = 2048
 _WEIGHT_DECAY = 0.05
 _STEP_SHARE = 0.05
 """The share of each step in the running mean of the weights."""
 
 
 def _groups(inputs: Sequence[Input]) -> list[list[int]]:
-    return list(length_batches([len(each.units) for each in inputs], _WORDS_A_BATCH))
+    return list(length_batches([len(each.units) for each in inputs], _WORDS_PER_BATCH))
 
 
 @torch.no_grad()
@@ -52,7 +52,7 @@ def fit(
         offsets = settings.balance * torch.tensor(np.log(frequencies / np.mean(frequencies))).to(batches[0].vectors)
         usual = np.mean([int(batch.present.sum()) for batch in batches])
 
-        def loss(live: ParagraphModel, batch: Batch) -> torch.Tensor:
+        def loss(live: ParagraphModel, batch: ParagraphBatch) -> torch.Tensor:
             scores, distance = live(batch)
             senses = live.chain.loss(
                 scores + batch.kinds[:, :, None] * offsets, batch.kinds, batch.present, batch.senses

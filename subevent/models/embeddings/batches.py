@@ -21,7 +21,7 @@ class Pool(NamedTuple):
     positions: Ids
     """Where each of the batch's edges has its end in `phrases`."""
     log_chance: NDArray[np.float32]
-    """Of each phrase to be in such a pool. Taken off its score, it makes the pool stand for all phrases."""
+    """Each phrase's log chance of being in a pool. Taken off its score, it makes the pool stand for all phrases."""
 
 
 class Batch(NamedTuple):

@@ -14,7 +14,7 @@ from subevent.vectors import Matrix
 
 INPUT_GAIN = 10.0
 """Word vectors have length one, which is too faint for the gates as they are initialised."""
-PHRASES_A_BATCH = 1024
+PHRASE_BATCH_SIZE = 1024
 
 
 class Plan(NamedTuple):

@@ -23,7 +23,7 @@ _LEAST_CONFIDENCE = 0.01
 @dataclass(frozen=True)
 class Edges:
     phrases: list[str]
-    """Sorted. Parts of a split keep the whole list, so that numbers mean the same in each."""
+    """The phrases, sorted. Parts of a split keep the whole list, so that numbers mean the same in each."""
     relations: list[str]
     triples: Ids
     """Rows of source, relation and target."""

@@ -56,13 +56,13 @@ class Encoder:
         phrases = list(_several(phrases))
         vectors = np.empty((len(phrases), self.size), dtype=np.float32)
         for number, batch in enumerate(self.encode_batches(phrases)):
-            vectors[number * bilstm.PHRASES_A_BATCH :][: len(batch)] = batch
+            vectors[number * bilstm.PHRASE_BATCH_SIZE :][: len(batch)] = batch
         return vectors
 
     def encode_batches(self, phrases: Iterable[Wording]) -> Iterator[Matrix]:
         """The rows of `encode` a batch at a time, for more phrases than fit in memory."""
         remaining = map(self.phrase, _several(phrases))
-        while batch := list(islice(remaining, bilstm.PHRASES_A_BATCH)):
+        while batch := list(islice(remaining, bilstm.PHRASE_BATCH_SIZE)):
             rows = np.array([self._rows.get(str(phrase), -1) for phrase in batch])
             vectors = np.empty((len(batch), self.size), dtype=np.float32)
             vectors[rows >= 0] = self.events.vectors[rows[rows >= 0]]

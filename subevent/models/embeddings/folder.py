@@ -10,7 +10,7 @@ import numpy as np
 from subevent.files import inert_cell, read_json, write_json
 from subevent.models.common.storage import ModelFormat
 from subevent.models.embeddings.edges import Split
-from subevent.models.embeddings.interactions import Scorer
+from subevent.models.embeddings.interactions import TrainedInteraction
 from subevent.vectors import Matrix, WordVectors
 
 MANIFEST = "subevent-encoder.json"
@@ -29,7 +29,7 @@ class Trained:
     """What training gives."""
 
     network: dict[str, Matrix]
-    scorer: Scorer
+    scorer: TrainedInteraction
     words: WordVectors
     details: dict[str, Any]
     """The `parser` for mentions, the `report`, and what the model was trained on and with."""
@@ -68,7 +68,9 @@ def read(folder: Path) -> tuple[Trained, Events]:
     with FORMAT.reading(folder) as details:
         weights = FORMAT.load_arrays(folder)
         relation = [weights.pop(name) for name in sorted(weights) if name.startswith(_RELATION)]
-        trained = Trained(weights, Scorer(details["interaction"], relation), WordVectors.open(folder / _WORDS), details)
+        trained = Trained(
+            weights, TrainedInteraction(details["interaction"], relation), WordVectors.open(folder / _WORDS), details
+        )
         if len(trained.words.words) != len(trained.words.matrix):
             raise FORMAT.damaged(folder)
         events = read_json(folder / _EVENTS)

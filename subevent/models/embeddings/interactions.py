@@ -10,7 +10,7 @@ import numpy as np
 from subevent.vectors import Matrix
 
 _OPTIONS = {name: {"p": 2, "power_norm": True} for name in ("transe", "transh", "pairre")}
-_NUMBERS_A_BLOCK = 1 << 22
+_NUMBERS_PER_BLOCK = 1 << 22
 
 
 @cache
@@ -29,12 +29,12 @@ def all_pairs(name: str, heads: Any, relation: Sequence[Any], tails: Any) -> Any
 
     interaction = pykeen_interaction(name)
     parts = tuple(part[None, None] for part in relation)
-    blocks = heads.split(max(1, _NUMBERS_A_BLOCK // max(1, tails.numel())))
+    blocks = heads.split(max(1, _NUMBERS_PER_BLOCK // max(1, tails.numel())))
     return torch.cat([interaction(h[:, None], parts if len(parts) > 1 else parts[0], tails[None]) for h in blocks])
 
 
 @dataclass(frozen=True)
-class Scorer:
+class TrainedInteraction:
     """A trained interaction with the parameters of the subevent relation. The members' scores add up."""
 
     interaction: str

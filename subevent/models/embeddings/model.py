@@ -10,9 +10,9 @@ from pykeen.triples import KGInfo
 from pykeen.utils import NoRandomSeedNecessary
 from torch import Tensor
 
-from subevent.models.embeddings.bilstm import PHRASES_A_BATCH, joined
+from subevent.models.embeddings.bilstm import PHRASE_BATCH_SIZE, joined
 from subevent.models.embeddings.edges import SUBEVENT
-from subevent.models.embeddings.interactions import Scorer, all_pairs, pykeen_interaction
+from subevent.models.embeddings.interactions import TrainedInteraction, all_pairs, pykeen_interaction
 from subevent.models.embeddings.network import PhraseNetwork
 from subevent.models.embeddings.words import Tokens
 from subevent.settings.embeddings import EmbeddingSettings
@@ -20,7 +20,7 @@ from subevent.vectors import Matrix
 
 
 class PhraseRepresentation(Representation):
-    """Tokenises once. The word vectors are a buffer, which PyKEEN neither resets nor trains."""
+    """The BiLSTM as PyKEEN sees it. The word vectors are a buffer, which PyKEEN neither resets nor trains."""
 
     table: Tensor
 
@@ -34,7 +34,7 @@ class PhraseRepresentation(Representation):
 
     def _plain_forward(self, indices: Tensor | None = None) -> Tensor:
         if indices is None:
-            return torch.cat([self._plain_forward(part) for part in torch.arange(self.max_id).split(PHRASES_A_BATCH)])
+            return torch.cat([self._plain_forward(part) for part in torch.arange(self.max_id).split(PHRASE_BATCH_SIZE)])
         return self.network(self.table, self.rows[indices.flatten().cpu().numpy()]).view(*indices.shape, -1)
 
 
@@ -74,9 +74,9 @@ class Ensemble(NamedTuple):
         return np.hstack([member.vectors() for member in self.members])
 
     @torch.no_grad()
-    def scorer(self) -> Scorer:
+    def scorer(self) -> TrainedInteraction:
         parts = zip(*(member.relation(SUBEVENT) for member in self.members), strict=True)
-        return Scorer(self.members[0].interaction_name, [torch.stack(part).cpu().numpy() for part in parts])
+        return TrainedInteraction(self.members[0].interaction_name, [torch.stack(part).cpu().numpy() for part in parts])
 
     def weights(self) -> dict[str, Matrix]:
         phrases = [cast(PhraseRepresentation, member.entity_representations[0]) for member in self.members]

@@ -61,5 +61,5 @@ def _step(gates: Tensor, cell: Tensor | None) -> tuple[Tensor, Tensor]:
 
 
 def _tanh(values: Tensor) -> Tensor:
-    """By way of the sigmoid, which torch computes faster on a CPU."""
+    """Compute tanh by way of the sigmoid, which is faster in torch on a CPU."""
     return 2 * (2 * values).sigmoid() - 1

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from subevent.models.embeddings.edges import Edges, Ids
-from subevent.models.embeddings.interactions import Scorer
+from subevent.models.embeddings.interactions import TrainedInteraction
 from subevent.vectors import Matrix
 
 Side = Literal["parent", "child"]
@@ -16,7 +16,7 @@ SIDES: tuple[Side, ...] = ("parent", "child")
 System = Callable[[Ids, Side], Matrix]
 """Given phrases and the side that is missing, a score for every phrase on that side: given by all phrases."""
 
-_SCORES_A_BLOCK = 1 << 22
+_SCORES_PER_BLOCK = 1 << 22
 
 
 def oriented(edges: Edges, missing: Side) -> Ids:
@@ -30,7 +30,7 @@ def answers(edges: Edges, missing: Side) -> csr_array:
     return csr_array((np.ones(len(given), dtype=np.float32), (given, wanted)), shape=(len(edges.phrases),) * 2)
 
 
-def embedding_system(vectors: Matrix, scorer: Scorer) -> System:
+def embedding_system(vectors: Matrix, scorer: TrainedInteraction) -> System:
     def scores(given: Ids, missing: Side) -> Matrix:
         return scorer(vectors, vectors[given]).T if missing == "parent" else scorer(vectors[given], vectors)
 
@@ -43,7 +43,7 @@ def filtered_ranks(system: System, held_out: Edges, known: Edges, missing: Side)
     true = answers(known, missing)
     ranks = np.empty(len(given))
     order = np.argsort(given, kind="stable")
-    size = max(1, _SCORES_A_BLOCK // len(known.phrases))
+    size = max(1, _SCORES_PER_BLOCK // len(known.phrases))
     for start in range(0, len(order), size):
         block = order[start : start + size]
         distinct, inverse = np.unique(given[block], return_inverse=True)

@@ -18,7 +18,7 @@ from subevent.models.embeddings.words import Tokens
 from subevent.settings.embeddings import EmbeddingSettings
 
 _CHILD_WEIGHT = 0.3
-"""Of finding a parent's child, beside finding a child's parent, which has far fewer right answers."""
+"""The weight of finding a parent's child, beside finding a child's parent, which has far fewer right answers."""
 _MARGIN = 1.0
 _AVERAGED_STEPS = 50
 _WEIGHT_DECAY = 0.1
@@ -71,7 +71,7 @@ def epochs(model: EventModel, edges: Edges, settings: EmbeddingSettings, random:
 
 
 def batch_loss(model: EventModel, batch: Batch, kind: str) -> Tensor:
-    """Each edge against all other heads of the batch, and against all other tails, from one block of scores."""
+    """Return the loss of each edge against the batch's other heads and other tails, from one block of scores."""
 
     def tensors(*arrays: np.ndarray) -> list[Tensor]:
         return [torch.from_numpy(array).to(model.device) for array in arrays]

@@ -13,7 +13,7 @@ from subevent.phrase import Phrase
 from subevent.vectors import Matrix, WordVectors, unit
 
 PADDING = -1
-_WORDS_A_BLOCK = 2048
+_WORDS_PER_BLOCK = 2048
 
 
 class Tokens(NamedTuple):
@@ -62,8 +62,8 @@ def kept_words(vectors: WordVectors, phrases: Iterable[Phrase], most: int) -> Wo
     if not words:
         raise InputError("The word vectors have no lower-case word to use; choose others with the setting vectors.")
     matrix: Any = np.empty((len(words), vectors.size), dtype=np.int8)
-    for start in range(0, len(words), _WORDS_A_BLOCK):
-        block = unit(vectors.lookup(words[start : start + _WORDS_A_BLOCK])) - centre
+    for start in range(0, len(words), _WORDS_PER_BLOCK):
+        block = unit(vectors.lookup(words[start : start + _WORDS_PER_BLOCK])) - centre
         block *= 127 / np.abs(block).max(axis=1, keepdims=True).clip(min=1e-12)
         matrix[start : start + len(block)] = block.round()
     return WordVectors(words, matrix)

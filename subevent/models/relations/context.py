@@ -7,7 +7,7 @@ from torch.nn.functional import normalize
 from subevent.models.common.encoder import TextEncoder, middle_layers, windows
 from subevent.models.common.types import Indices
 from subevent.models.relations.document import Document
-from subevent.models.relations.example import Context
+from subevent.models.relations.example import EncoderFeatures
 from subevent.models.relations.pieces import split_document
 
 _COMPARED_DEPTHS = (0.0, 0.3, 0.6, 0.9)
@@ -20,8 +20,8 @@ class DocumentReader:
         self.heads = self.layers * self.encoder.model.config.num_attention_heads
 
     @torch.inference_mode()
-    def read(self, document: Document, pairs: Indices) -> Context:
-        """Two mentions in different windows pay each other no attention."""
+    def read(self, document: Document, pairs: Indices) -> EncoderFeatures:
+        """Return a document's features. Two mentions in different windows pay each other no attention."""
         pieces = split_document(document, self.encoder)
         count = len(pieces.mentions)
         starts, ends = torch.tensor(pieces.mentions).T
@@ -43,4 +43,6 @@ class DocumentReader:
         centred = [normalize(vectors - vectors.mean(0)) for vectors in compared]
         likeness = torch.stack([3 * (vectors @ vectors.T)[first, second] for vectors in centred], 1)
         both_ways = torch.cat([attention[first, second], attention[second, first]], 1).sqrt()
-        return Context(*(part.numpy().astype(np.float16) for part in (middle_layers(mentions), both_ways, likeness)))
+        return EncoderFeatures(
+            *(part.numpy().astype(np.float16) for part in (middle_layers(mentions), both_ways, likeness))
+        )

@@ -10,7 +10,7 @@ _SMOOTHING = 0.08
 
 
 def average_precision(probabilities: Floats, labels: Indices) -> float:
-    """Over both directed classes. It chooses epochs more steadily than F1 does."""
+    """Return the average precision over both directed classes. It chooses epochs more steadily than F1 does."""
     direction, confidence = likelier_direction(probabilities)
     right = (direction == labels)[np.argsort(-confidence, stable=True)]
     precision = right.cumsum() / np.arange(1, len(right) + 1)

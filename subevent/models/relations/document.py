@@ -48,7 +48,7 @@ class Document:
     text: str
     sentences: tuple[Span, ...]
     mentions: tuple[Mention, ...]
-    """In text order."""
+    """The mentions are in text order."""
     links: tuple[Link, ...] = ()
 
     @classmethod

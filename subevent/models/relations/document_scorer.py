@@ -13,13 +13,13 @@ from subevent.models.common.layers import Standardised, dropped, joined
 from subevent.models.common.types import Indices
 from subevent.models.relations.cues import PATH_BUCKETS
 from subevent.models.relations.document_batch import DocumentBatch, Layout, Targets
-from subevent.models.relations.example import Context, Cues, Example
+from subevent.models.relations.example import Cues, EncoderFeatures, Example
 from subevent.models.relations.network import Network
 
 _MENTION, _PAIR = 128, 64
 _STRUCTURE_CUES = 25
 _AVERAGED_STEPS = 10
-_BATCHES_AN_EPOCH, _MOST_DOCUMENTS = 16, 8
+_BATCHES_PER_EPOCH, _MOST_DOCUMENTS = 16, 8
 _INTRA_WEIGHT, _ROLE_WEIGHT = 2.0, 0.3
 
 
@@ -163,9 +163,9 @@ def structure_cues(layout: Layout, probabilities: Tensor, coreference: Tensor) -
 
 
 def _batch_size(examples: Sequence[Example]) -> int:
-    return min(-(-len(examples) // _BATCHES_AN_EPOCH), _MOST_DOCUMENTS)
+    return min(-(-len(examples) // _BATCHES_PER_EPOCH), _MOST_DOCUMENTS)
 
 
-def _features(example: Example) -> tuple[Cues, Context]:
+def _features(example: Example) -> tuple[Cues, EncoderFeatures]:
     assert example.cues is not None and example.context is not None
     return example.cues, example.context

@@ -11,7 +11,7 @@ from subevent.models.relations.document import Document
 
 
 class Cues(NamedTuple):
-    """From the parse and the layout of the text."""
+    """The features that come from the parse and the layout of the text."""
 
     mentions: Floats
     pairs: Floats
@@ -23,8 +23,8 @@ class Cues(NamedTuple):
     phrases: NDArray[np.str_]
 
 
-class Context(NamedTuple):
-    """From the frozen encoder."""
+class EncoderFeatures(NamedTuple):
+    """The features that come from the frozen encoder."""
 
     mentions: Floats
     attention: Floats
@@ -33,8 +33,8 @@ class Context(NamedTuple):
     """Cosines of the two mentions at several depths, and of their sentences."""
 
 
-class Knowledge(NamedTuple):
-    """From the subevent graph. A system that does not use a part has it with no columns."""
+class KnowledgeFeatures(NamedTuple):
+    """The features that come from the subevent graph. A part that a system does not use has no columns."""
 
     mentions: Floats
     pairs: Floats
@@ -46,9 +46,9 @@ class Example:
     pairs: Indices
     """Indices of mentions, the earlier one first."""
     labels: Indices
-    knowledge: Knowledge
+    knowledge: KnowledgeFeatures
     cues: Cues | None = None
-    context: Context | None = None
+    context: EncoderFeatures | None = None
 
     @property
     def cross(self) -> NDArray[np.bool_]:

@@ -14,7 +14,7 @@ class Found(NamedTuple):
 
 
 def nearest_parents(links: Sequence[Found]) -> dict[int, int]:
-    """For each subevent, the lowest of the events that it is part of; the surest, if several are as low."""
+    """Map each subevent to the lowest of the events that it is part of; to the surest, if several are as low."""
     above: dict[int, list[Found]] = {}
     for link in links:
         if link.relation == "subevent":

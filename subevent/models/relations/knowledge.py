@@ -12,7 +12,7 @@ from subevent.models.common.knowledge import GraphEncoder
 from subevent.models.common.types import Floats, Indices
 from subevent.models.embeddings.encoder import load_encoder
 from subevent.models.embeddings.folder import FILES
-from subevent.models.relations.example import Knowledge
+from subevent.models.relations.example import KnowledgeFeatures
 from subevent.phrase import Phrase
 
 BASE, LINKS, EMBEDDINGS = SYSTEMS = ("base", "links", "embeddings")
@@ -35,8 +35,8 @@ class Source:
             (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
 
 
-def no_knowledge(mentions: int, pairs: int) -> Knowledge:
-    return Knowledge(np.zeros((mentions, 0), np.float32), np.zeros((pairs, 0), np.float32))
+def no_knowledge(mentions: int, pairs: int) -> KnowledgeFeatures:
+    return KnowledgeFeatures(np.zeros((mentions, 0), np.float32), np.zeros((pairs, 0), np.float32))
 
 
 def link_features(encoder: GraphEncoder, phrases: Sequence[Phrase], pairs: Indices) -> Floats:
@@ -47,8 +47,8 @@ def link_features(encoder: GraphEncoder, phrases: Sequence[Phrase], pairs: Indic
 
 def system_knowledge(
     system: str, encoder: GraphEncoder, phrases: Sequence[Phrase], pairs: Indices, scores: bool
-) -> Knowledge:
-    """With `scores`, embeddings come with the encoder's own score of each pair in both directions."""
+) -> KnowledgeFeatures:
+    """Return a system's features. With `scores`, embeddings come with each pair's score in both directions."""
     blank = no_knowledge(len(phrases), len(pairs))
     if system == LINKS:
         return blank._replace(pairs=link_features(encoder, phrases, pairs))
@@ -56,4 +56,4 @@ def system_knowledge(
     if not scores:
         return blank._replace(mentions=vectors)
     scored = encoder.score(phrases, phrases)
-    return Knowledge(vectors, np.column_stack([scored[first, second], scored[second, first]]))
+    return KnowledgeFeatures(vectors, np.column_stack([scored[first, second], scored[second, first]]))

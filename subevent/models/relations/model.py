@@ -58,7 +58,7 @@ class RelationModel:
         self.whole = torch.nn.ModuleList(self.networks)
 
     def probabilities(self, examples: Sequence[Example]) -> list[Floats]:
-        """For each example, its pairs by the three classes."""
+        """Return for each example an array of its pairs by the three classes."""
         ends = np.cumsum([len(example.pairs) for example in examples])
         parts = [network.probabilities(network.batches(examples, False), ends[-1]) for network in self.networks]
         return np.split(np.sum(parts, axis=0), ends[:-1])

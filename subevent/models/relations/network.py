@@ -22,7 +22,7 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def batches(self, examples: Sequence[Example], training: bool) -> list[Any]:
-        """Each has `rows`: the positions of its pairs among those of all the examples."""
+        """Return the batches. Each has `rows`: the positions of its pairs among those of all the examples."""
 
     @abstractmethod
     def loss(self, batch: Any) -> Tensor: ...

@@ -15,7 +15,7 @@ from subevent.models.relations import knowledge
 from subevent.models.relations.context import DocumentReader
 from subevent.models.relations.cues import document_cues
 from subevent.models.relations.document import Document
-from subevent.models.relations.example import Context, Cues, Example
+from subevent.models.relations.example import Cues, EncoderFeatures, Example
 from subevent.phrase import Phrase
 
 FEATURES_VERSION = 2
@@ -34,16 +34,16 @@ class Preparer:
     def example(
         self, document: Document, pairs: Indices, labels: Indices, recipe: str, cues: Cues | None = None
     ) -> Example:
-        """With no knowledge. A caller that has parsed the document passes its `cues`."""
+        """Return a document's example with no knowledge. A caller that has parsed the document passes its `cues`."""
         example = Example(document, pairs, labels, knowledge.no_knowledge(len(document.mentions), len(pairs)), cues)
         if recipe == "pair":
             return example
         file = self._file("context", document, pairs)
-        context = cached_arrays(file, Context, lambda: self.reader.read(document, pairs))
+        context = cached_arrays(file, EncoderFeatures, lambda: self.reader.read(document, pairs))
         return replace(example, cues=cues or self._cues(document, pairs), context=context)
 
     def with_knowledge(self, example: Example, system: str, encoder: GraphEncoder | None) -> Example:
-        """With the knowledge that a system uses."""
+        """Add the knowledge features that a system uses."""
         if system == knowledge.BASE or encoder is None:
             return example
         scores = example.context is not None

@@ -19,7 +19,7 @@ _DOUBTS = {
     "S": "probably the same event twice, or the child is the larger one",
     "T": "the events probably only coincide in time, or follow one another",
 }
-_PAIRS_AT_ONCE = 16_384
+_PAIR_BATCH_SIZE = 16_384
 
 
 class Scorer(nn.Module):
@@ -40,7 +40,7 @@ class Scorer(nn.Module):
     def judge(self, candidates: pl.DataFrame, vectors: WordVectors) -> pl.DataFrame:
         """Add `confidence` and `doubt` to a table that has `source` and `target`, and whatever else is known."""
         parts = [torch.empty(0, len(CLASSES))]
-        for part in candidates.iter_slices(_PAIRS_AT_ONCE):
+        for part in candidates.iter_slices(_PAIR_BATCH_SIZE):
             pairs = Pairs.of(part["source"].to_list(), part["target"].to_list(), vectors)
             parts.append(torch.stack([network(pairs, slice(None)).softmax(1) for network in self.networks]).mean(0))
         classes = torch.cat(parts)

@@ -23,7 +23,7 @@ _WEIGHT_DECAY = 0.1
 
 
 def read_labels(path: Path) -> pl.DataFrame:
-    """`parent`, `child`, `label` (one of Y, E, S and T), and the signals that the pair had where it was mined."""
+    """Read `parent`, `child`, `label` (Y, E, S or T), and the signals that each pair had where it was mined."""
     return pl.read_csv(path, separator="\t", quote_char=None, schema_overrides=dict.fromkeys(SIGNALS, pl.Float64))
 
 

@@ -8,7 +8,7 @@ from subevent.errors import InputError
 from subevent.experiments.detection import ace
 from subevent.experiments.detection.datasets import read_dataset
 from subevent.experiments.detection.segments import sentences
-from subevent.models.detector.records import Annotated, Entity, Event
+from subevent.models.detector.records import Annotated, Entity, GoldEvent
 from tests.detection_corpus import ATTACK, DIE, corpus, sentence, write_minion
 
 SGM = """<DOC>
@@ -64,8 +64,8 @@ def test_ace_offsets_skip_tags_and_count_entities_as_written(tmp_path, sgm):
     mayor, monday = Entity(4, 4, "PER", "Individual"), Entity(6, 6, "TIME")
     assert dataset.test[2].entities == (mayor, monday)
     assert dataset.test[2].events == (
-        Event(1, 2, DIE, (("Victim", mayor), ("Time-Within", monday)), (0, 4)),
-        Event(10, 10, ATTACK, (), (9, 10)),
+        GoldEvent(1, 2, DIE, (("Victim", mayor), ("Time-Within", monday)), (0, 4)),
+        GoldEvent(10, 10, ATTACK, (), (9, 10)),
     )
     assert {each.document for each in dataset.train} == {"CNN_CF_20030303.1900.00"}
 
@@ -90,7 +90,7 @@ def test_the_ace_split_has_the_usual_test_documents(shared):
 def test_a_minion_passage_is_cut_into_sentences(tmp_path):
     write_minion(tmp_path / "dev.json", [sentence("Mr. Li passed/D away/+ . They attacked/A us .")])
     dataset = read_dataset(tmp_path, "minion")
-    assert [each.events for each in dataset.dev] == [(Event(2, 3, DIE),), (Event(1, 1, ATTACK),)]
+    assert [each.events for each in dataset.dev] == [(GoldEvent(2, 3, DIE),), (GoldEvent(1, 1, ATTACK),)]
     assert dataset.training == dataset.dev
     assert dataset.trigger_words() == ["passed away", "attacked"]
 
@@ -107,7 +107,7 @@ def test_oneie_lines_as_windows_saves_them(tmp_path):
     }
     (tmp_path / "train.oneie.json").write_bytes(f"\ufeff{json.dumps(record)}\r\n\r\n".encode())
     kim = Entity(0, 0, "PER")
-    expected = Annotated("d", "d-0", ("Kim", "died"), (Event(1, 1, DIE, (("Victim", kim),)),), (kim,))
+    expected = Annotated("d", "d-0", ("Kim", "died"), (GoldEvent(1, 1, DIE, (("Victim", kim),)),), (kim,))
     assert read_dataset(tmp_path, "oneie").train == [expected]
 
 
@@ -183,7 +183,7 @@ def test_a_malformed_corpus_is_named_with_its_fault(tmp_path, content, name, mes
 @given(st.lists(st.integers(0, 12)), st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2))))
 def test_cutting_loses_no_word_and_no_trigger(starts, spans):
     words = tuple(map(str, range(12)))
-    events = tuple(Event(first, first + more, "T") for first, more in spans)
+    events = tuple(GoldEvent(first, first + more, "T") for first, more in spans)
     parts = list(sentences(Annotated("d", "d", words, events), starts))
     assert sum((part.words for part in parts), ()) == words
     triggers = sorted(part.words[e.first : e.last + 1] for part in parts for e in part.events)

@@ -6,10 +6,10 @@ from subevent.ingest.parser import load_parser
 from subevent.ingest.tokens import Parse
 from subevent.models.detector import patterns
 from subevent.models.detector.baseline import Baseline
-from subevent.models.detector.context import MAX_ARCS, Context, Example, Mention
+from subevent.models.detector.context import MAX_ARCS, Context, EntityMention, Example
 from subevent.models.detector.detector import Detector
 from subevent.models.detector.patterns import Pattern, PatternSet
-from subevent.models.detector.records import Entity, Event
+from subevent.models.detector.records import Entity, GoldEvent
 from subevent.models.detector.training import parsed
 from subevent.settings.detector import DetectorSettings
 from tests.detection_corpus import ATTACK, DIE, END, contexts, found, sentence
@@ -38,9 +38,12 @@ def test_a_passive_has_the_paths_of_its_active_form():
 def test_gold_entities_replace_the_parsers():
     [parse] = load_parser().parse(["Smith shot the man in New York with a gun."])
     shooter, place = Entity(0, 0, "PER", "Individual"), Entity(5, 6, "GPE")
-    event = Event(1, 1, ATTACK, (("Attacker", shooter), ("Place", place)))
+    event = GoldEvent(1, 1, ATTACK, (("Attacker", shooter), ("Place", place)))
     context = Context(parse, [shooter, place])
-    assert context.mentions == {0: Mention("person", "PER:Individual", "smith"), 6: Mention("location", "GPE:", "york")}
+    assert context.mentions == {
+        0: EntityMention("person", "PER:Individual", "smith"),
+        6: EntityMention("location", "GPE:", "york"),
+    }
     chunk, _ = patterns.collect([Example(context, (event,))])
     assert [(each.role, each.path) for each in chunk.arguments] == [("Attacker", "…left"), ("Place", "…right man in")]
 
@@ -55,7 +58,7 @@ def test_pass_2_tallies_successes_and_failures_overall_and_by_role():
 
 def test_an_anchor_inside_the_extent_of_an_event_counts_as_right():
     [parse] = load_parser().parse(["They attacked and attacked ."])
-    [pattern] = patterns.learn([Example(Context(parse, []), (Event(1, 1, ATTACK, extent=(0, 3)),))])
+    [pattern] = patterns.learn([Example(Context(parse, []), (GoldEvent(1, 1, ATTACK, extent=(0, 3)),))])
     assert pattern.tallies == {"": [200, 0]}
 
 

@@ -3,6 +3,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 import torch
+from sklearn.metrics import roc_auc_score
 
 from subevent import Phrase, Project, vectors
 from subevent.api.building import demo_corpus
@@ -27,6 +28,22 @@ def table(pairs):
 
 def trained_on():
     return set(read_labels(LABELS).select("parent", "child").rows())
+
+
+def pairs_in(files):
+    return {pair for file in files for pair in read_pairs(file, Report()).select("source", "target").rows()}
+
+
+@pytest.mark.parametrize(
+    ("sample", "floor"), [("wiki-uniform", 0.885), ("wiki", 0.945), ("build", 0.915), ("reuters", 0.95), ("demo", 0.94)]
+)
+def test_the_shipped_weights_rank_each_sample_well(sample, floor):
+    """The features come from `ingest`, so an edit there can harm the scorer. Each floor is about 0.01 below its AUC."""
+    labels = pl.read_csv(LABELS.with_name(f"sample-{sample}.tsv"), separator="\t", quote_char=None)
+    votes = pl.col("^label.*$") == "Y"
+    agreed = labels.filter(pl.all_horizontal(votes) == pl.any_horizontal(votes))
+    judged = load_judge(True)(agreed.select(source="parent", target="child", right=pl.all_horizontal(votes)))
+    assert roc_auc_score(judged["right"], judged["confidence"]) > floor
 
 
 def test_pairs_are_scored_from_their_phrases_alone():
@@ -67,10 +84,14 @@ def test_no_pair_of_the_demo_is_in_the_training_labels(tmp_path):
     assert len(pairs) > 100 and not pairs & trained_on()
 
 
-def test_no_published_or_evaluation_pair_is_in_the_training_labels(shared):
+def test_no_pair_of_a_sample_is_in_the_training_labels():
+    pairs = pairs_in(LABELS.parent.glob("sample-*.tsv"))
+    assert len(pairs) > 5_000 and not pairs & trained_on()
+
+
+def test_no_published_pair_is_in_the_training_labels(shared):
     folder = shared("published-kb")
     files = [folder / "valid_pairs.txt", folder / "invalid_pairs.txt", *(SHARED_DATA / "labels").glob("*.tsv")]
-    files += LABELS.parent.glob("sample-*.tsv")
-    pairs = {pair for file in files for pair in read_pairs(file, Report()).select("source", "target").rows()}
+    pairs = pairs_in(files)
     assert (str(Phrase.parse("[demonstration]")), "[burn] flag") in pairs
     assert not pairs & trained_on()
