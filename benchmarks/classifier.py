@@ -22,7 +22,7 @@ from subevent.ingest.pairs import ENDS
 from subevent.models.classifier import selection, training
 from subevent.models.classifier.masking import Masked
 from subevent.models.classifier.network import Classifier, load_classifier
-from subevent.models.classifier.scoring import Scorer
+from subevent.models.classifier.scoring import StoredClassifier
 from subevent.models.common.labels import labelled
 from subevent.stages.acquire import candidates_with_contexts
 from subevent.workspace import Workspace
@@ -68,7 +68,7 @@ def compare_training(workspace: Workspace, contexts: pl.DataFrame) -> None:
 
 def compare_acquisition(workspace: Workspace, candidates: pl.DataFrame, contexts: pl.DataFrame, shards: Any) -> None:
     settings, folder = workspace.settings.classifier, workspace.folder / "models" / "classifier"
-    rule, scorer = selection.chosen_rule(settings), Scorer.of(folder, settings.scoring_precision)
+    rule, scorer = selection.chosen_rule(settings), StoredClassifier.of(folder, settings.scoring_precision)
     sizes = contexts.group_by(ENDS).len().sort(ENDS).sample(fraction=1, shuffle=True, seed=0)
     contexts = contexts.join(sizes.filter(pl.col("len").cum_sum() <= VOTED), on=ENDS, how="semi", maintain_order="left")
     in_order = open_corpus(workspace).sentences().select(sentence="id").collect()

@@ -49,7 +49,7 @@ def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     pairs = candidates.merged(mined_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
     semantic_check.cluster(checked, semantic_check.edge_tables(checked), settings, seed, project.settings.workers)
-    return load_judge(settings.scorer)(checked.candidates)
+    return load_judge(scorer=settings.scorer)(checked.candidates)
 
 
 def share(right: pl.Series) -> str:

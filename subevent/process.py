@@ -1,5 +1,6 @@
 """Changes to the whole process. They are made only in the product's own processes, never in a user's program."""
 
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,12 @@ def claim() -> None:
     """Declare that nothing but the product runs in this process, as in the CLI and its workers."""
     global _claimed
     _claimed = True
+
+
+def set_default_variable(name: str, value: str) -> None:
+    """Set an environment variable that the user has not set."""
+    if _claimed:
+        os.environ.setdefault(name, value)
 
 
 def hear_interrupts() -> None:

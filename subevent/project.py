@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from inspect import isfunction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from subevent.device import using_device
 from subevent.workspace import PathLike, Rows, Workspace
 
 if TYPE_CHECKING:
@@ -20,7 +23,27 @@ if TYPE_CHECKING:
     from subevent.models.embeddings.encoder import Encoder
     from subevent.settings import Settings
 
+Class = TypeVar("Class", bound=type)
 
+
+def _on_the_chosen_device(cls: Class) -> Class:
+    """Make each public method run under its project's `device` setting."""
+
+    def wrapped(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(self: Project, *arguments: Any, **options: Any) -> Any:
+            with using_device(self.settings.device):
+                return method(self, *arguments, **options)
+
+        return call
+
+    for name, member in list(vars(cls).items()):
+        if isfunction(member) and not name.startswith("_"):
+            setattr(cls, name, wrapped(member))
+    return cls
+
+
+@_on_the_chosen_device
 class Project:
     """A project folder and its graph. Methods are named after the commands; tables come back as lists of dicts."""
 

@@ -1,8 +1,12 @@
+import os
+
 import pytest
 import torch
 
+from subevent import Project
 from subevent.device import current_device, try_device, using_device
-from subevent.errors import ProjectError
+from subevent.errors import InputError, ProjectError
+from subevent.ingest.shards import Shards
 
 
 def test_a_gpu_that_counts_as_available_and_cannot_run_is_passed_over(monkeypatch):
@@ -29,3 +33,18 @@ def test_only_a_full_gpu_is_reported_as_one():
         raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
     with pytest.raises(RuntimeError, match="shapes"), using_device("auto"):
         raise RuntimeError("shapes differ")
+
+
+def test_a_projects_setting_reaches_its_models(tmp_path, monkeypatch):
+    monkeypatch.setattr("subevent.device._resolve", lambda setting: setting)
+    monkeypatch.setattr("subevent.api.building.status", lambda _: current_device())
+    assert Project(tmp_path, device="cuda:3").status() == "cuda:3"
+    assert current_device() == "auto"
+    with pytest.raises(InputError, match="setting device cannot be 'gpu'"):
+        Project(tmp_path, device="gpu")
+
+
+def test_workers_see_no_gpu(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    with Shards(2) as shards:
+        assert shards.map(os.getenv, ["CUDA_VISIBLE_DEVICES"] * 2, "") == ["", ""]

@@ -22,7 +22,7 @@ from subevent.models.detector.context import Context
 from subevent.models.detector.evidence import loaded
 from subevent.models.detector.records import Detection
 from subevent.models.relations.annotator import Annotator
-from subevent.models.relations.document import Document, Span
+from subevent.models.relations.document import EventDocument, Span
 from subevent.models.relations.hierarchy import nearest_parents
 from subevent.stages.event_types import TYPES, detector_folder, detector_version
 from subevent.stages.ingest import INGEST
@@ -78,7 +78,7 @@ def _annotated(workspace: Workspace, name: str, text: str, annotator: "Annotator
     parses = parser.parse(plain)
     parser.recognise_names(parses)
     events = _typed_events(workspace, sentences, parses)
-    document = Document.of(name, " ".join(plain), sentences, {span: span for span in events})
+    document = EventDocument.of(name, " ".join(plain), sentences, {span: span for span in events})
     links = list(annotator.links(document, dict(enumerate(parses)))) if annotator else []
     parents = nearest_parents(links)
     rows: Rows = []

@@ -10,9 +10,10 @@ from subevent.experiments.classifier.coverage import coverage
 from subevent.experiments.classifier.reports import held_out_rows
 from subevent.kg.store import Store
 from subevent.models.classifier.folder import classifier_folder, read_details
-from subevent.models.classifier.priors import both_ways, weighed
-from subevent.models.classifier.scoring import Scorer
-from subevent.models.classifier.validation import labelled
+from subevent.models.classifier.priors import weighed
+from subevent.models.classifier.scoring import StoredClassifier
+from subevent.models.common.labels import labelled
+from subevent.models.scorer.confidence import confidence_both_ways
 from subevent.stages.acquire import ACQUIRE
 from subevent.stages.classifier import CLASSIFIER, UNCHECKED_CLASSIFIER
 from subevent.stages.ingest import corpus_rules
@@ -56,14 +57,14 @@ def evaluate_classifier(workspace: Workspace, path: PathLike, dataset: str, syst
         parses = table1.parsed(gold, rules.settings.parser)
         predicted["patterns"] = table1.by_patterns(gold, parses, rules.patterns)
         if "unchecked" in wanted:
-            scorer = Scorer.of(runner.update(UNCHECKED_CLASSIFIER).folder, precision)
+            scorer = StoredClassifier.of(runner.update(UNCHECKED_CLASSIFIER).folder, precision)
             _, predicted["unchecked"] = scorer.score(gold, shards)
         if wanted & {"checked", "combined"}:
-            scorer = Scorer.of(runner.update(CLASSIFIER).folder, precision)
+            scorer = StoredClassifier.of(runner.update(CLASSIFIER).folder, precision)
             probabilities, predicted["checked"] = scorer.score(gold, shards)
         if "combined" in wanted:
             pairs = table1.phrases(gold, parses, rules.patterns.nouns)
-            predicted["combined"] = labelled(weighed(probabilities, both_ways(pairs)), scorer.cut)
+            predicted["combined"] = labelled(weighed(probabilities, confidence_both_ways(pairs)), scorer.cut)
     return [row for row in table1.rows(gold, predicted, workspace.settings.seed) if row["system"] in wanted]
 
 

@@ -13,10 +13,10 @@ from subevent.api.experimenting import (
 )
 from subevent.experiments.discourse import table3
 from subevent.experiments.discourse.readers import read_corpus
-from subevent.experiments.reports import Report
+from subevent.experiments.reports import ExperimentReport
+from subevent.models.common.hub import encoder_stamp
 from subevent.models.discourse import inputs
 from subevent.models.discourse.network import SYSTEMS
-from subevent.models.relations.preparing import source_stamp
 from subevent.settings.discourse import WORD_VECTORS
 from subevent.workspace import PathLike, Rows, Workspace
 from subevent.workspace.contents import word_vectors, word_vectors_stamp
@@ -39,7 +39,7 @@ def evaluate_discourse(
 ) -> Rows:
     paths = report_paths(workspace, outputs, path, knowledge)
     chosen, seed, name = workspace.settings.discourse.changed(**settings), workspace.settings.seed, dataset.lower()
-    corpus, source = table3.Corpus(read_corpus(Path(path), name)), knowledge_source(workspace, knowledge)
+    corpus, source = table3.DiscourseCorpus(read_corpus(Path(path), name)), knowledge_source(workspace, knowledge)
     ours, seeds = runnable_systems(systems, SYSTEMS, source), range(seed, seed + chosen.seeds)
     for row in corpus.counts():
         senses = ", ".join(f"{count:,} {sense}" for sense, count in row.items() if sense != "part")
@@ -48,8 +48,12 @@ def evaluate_discourse(
     experiment = table3.Experiment(
         corpus,
         chosen,
-        lambda: inputs.static_reader(word_vectors(workspace)) if static else inputs.contextual_reader(encoder),
-        word_vectors_stamp(workspace) if static else source_stamp(encoder),
+        lambda: (
+            inputs.static_reader(word_vectors(workspace))
+            if static
+            else inputs.contextual_reader(encoder, chosen.precision)
+        ),
+        word_vectors_stamp(workspace) if static else encoder_stamp(encoder),
         workspace.resolve(workspace.settings.ingest.parser),
         source,
         workspace.folder / "derived" / "discourse",
@@ -64,4 +68,6 @@ def evaluate_discourse(
     ]
     details = {"settings": chosen.model_dump(), "knowledge": source and source.folder, "macro_f1": by_seed}
     rows, notes = table3.table(corpus, runs, seed), [_DIFFERENCES[name.removesuffix("2")]]
-    return deliver_report(Report(f"Implicit relations in {name}", rows, corpus.counts(), notes, details), paths)
+    return deliver_report(
+        ExperimentReport(f"Implicit relations in {name}", rows, corpus.counts(), notes, details), paths
+    )

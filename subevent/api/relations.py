@@ -17,9 +17,10 @@ from subevent.experiments.relations import cross_validation, exchange, published
 from subevent.experiments.relations.cross_validation import Experiment
 from subevent.experiments.relations.exchange import read_predictions
 from subevent.experiments.relations.task import Task, read_tasks
-from subevent.experiments.reports import Report
+from subevent.experiments.reports import ExperimentReport
+from subevent.models.common.hub import absolute_name
 from subevent.models.relations.knowledge import BASE, EMBEDDINGS, SYSTEMS
-from subevent.models.relations.preparing import Preparer, lasting_name
+from subevent.models.relations.preparing import Preparer
 from subevent.settings.relations import RelationSettings
 from subevent.stages.relation_model import RelationTraining
 from subevent.stages.runner import running
@@ -51,7 +52,7 @@ def evaluate_relations(
     notes = [published.DIFFERENCES.get(name, f"The paper has no figures for {name}.")]
     notes += [f"Only the first {documents} documents were used."] if documents else []
     details = {"settings": chosen.model_dump(), "seeds": list(seeds), "knowledge": source and source.folder}
-    report = Report(f"Event relations in {name}", [], [], notes, details | {"folds": []})
+    report = ExperimentReport(f"Event relations in {name}", [], [], notes, details | {"folds": []})
     for task in (task for task in tasks if not given or task.relation in given):
         report.counts.extend(_announced_counts(task))
         runs = {}
@@ -110,12 +111,12 @@ def export_instances(
 
 def _relation_settings(workspace: Workspace, **changes: Any) -> RelationSettings:
     chosen = workspace.settings.relations.changed(**changes)
-    return chosen.changed(encoder=lasting_name(workspace.resolve(chosen.encoder)))
+    return chosen.changed(encoder=absolute_name(workspace.resolve(chosen.encoder)))
 
 
 def _preparer(workspace: Workspace, settings: RelationSettings, cached: bool = True) -> "Preparer":
     cache = workspace.folder / _CACHE if cached else None
-    return Preparer(settings.encoder, workspace.resolve(workspace.settings.ingest.parser), cache)
+    return Preparer(settings.encoder, workspace.resolve(workspace.settings.ingest.parser), cache, settings.precision)
 
 
 def _relation_tasks(

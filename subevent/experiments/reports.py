@@ -16,7 +16,7 @@ _PICTURES = (".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
-class Report:
+class ExperimentReport:
     title: str
     rows: list[dict[str, Any]]
     counts: list[dict[str, Any]]
@@ -44,7 +44,7 @@ def require_report_name(path: Path) -> None:
         raise InputError(f"Cannot write {path}; name a file that ends in .json, {', '.join(_PICTURES)}.")
 
 
-def write_report(report: Report, path: Path) -> None:
+def write_report(report: ExperimentReport, path: Path) -> None:
     if path.suffix.lower() == ".json":
         write_json(path, asdict(report))
     else:

@@ -18,6 +18,7 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 from subevent import process, progress
+from subevent.device import NO_GPU
 from subevent.errors import ProjectError
 from subevent.ingest.cluster import Cluster
 
@@ -58,7 +59,7 @@ class Shards:
 
     def _results(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
         if self.ray:
-            self._cluster = self._cluster or Cluster(self.ray, _ONE_THREAD)
+            self._cluster = self._cluster or Cluster(self.ray, _ONE_THREAD | NO_GPU)
             yield from self._cluster.results(function, tasks)
         elif self.workers == 1 or len(tasks) == 1:
             for task in tasks:
@@ -67,7 +68,10 @@ class Shards:
                 yield result
         else:
             self._pool = self._pool or loky.ProcessPoolExecutor(
-                self.workers, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD | _ROOM_TO_GROW
+                self.workers,
+                initializer=_follow_parent,
+                initargs=(os.getpid(),),
+                env=_ONE_THREAD | NO_GPU | _ROOM_TO_GROW,
             )
             try:
                 with _interrupts_held():

@@ -6,6 +6,7 @@ from typing import Any
 
 from subevent import assets
 from subevent.assets import transfer
+from subevent.device import current_device
 from subevent.errors import AssetError
 from subevent.ingest.entity_types import name_type
 from subevent.ingest.readers.universal import align, universal_relation
@@ -37,6 +38,7 @@ class StanzaParser:
                 processors=_PROCESSORS,
                 tokenize_no_ssplit=True,
                 download_method=None,
+                device=current_device(),
                 verbose=False,
             )
         except Exception as error:  # Stanza passes on whatever its HTTP client, JSON reader and torch raise

@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     seed: int = Field(13, ge=0, lt=2**31)
     workers: PositiveInt = Field(default_factory=cpu_count)
     """By default, the cores that the process may use, which a container's quota limits."""
+    device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
+    """Where neural models run. A GPU that cannot run gives way to the CPU."""
     ray: str | None = None
     """The address of a Ray cluster to run shard work on."""
     vectors: str = "en_core_web_lg"

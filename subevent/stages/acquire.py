@@ -8,7 +8,7 @@ from subevent.ingest.pairs import ENDS
 from subevent.ingest.shards import Shards
 from subevent.models.classifier import selection
 from subevent.models.classifier.folder import CALIBRATION
-from subevent.models.classifier.survey import survey
+from subevent.models.classifier.seed_search import search_seeds
 from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.weights import WEIGHTS
 from subevent.stages.base import Job, Result, Stage
@@ -46,16 +46,16 @@ class Acquire(Stage[Acquired]):
         return chosen.model_dump(exclude={"model"}), shipped
 
     def run(self, job: Job) -> Acquired:
-        from subevent.models.classifier.scoring import RememberingScorer, Scorer  # it imports torch
+        from subevent.models.classifier.scoring import ScoreCache, StoredClassifier  # it imports torch
 
         workspace, settings = job.workspace, job.workspace.settings.classifier
         rule = selection.chosen_rule(settings)
-        scorer = Scorer.of(CLASSIFIER.result(workspace).folder, settings.scoring_precision)
+        scorer = StoredClassifier.of(CLASSIFIER.result(workspace).folder, settings.scoring_precision)
         with open_shards(workspace) as shards:
             candidates, contexts = candidates_with_contexts(workspace, rule, shards)
             shards.stop_workers()  # the parser's memory is of no use to the classifier
             recall = job.keep_models and is_readable(workspace.folder / _SCORES)
-            remembering = RememberingScorer(scorer, shards, workspace.folder / _SCORES, recall)
+            remembering = ScoreCache(scorer, shards, workspace.folder / _SCORES, recall)
             accepted = selection.one_way(selection.vote(candidates, contexts, remembering.score, rule))
         remembering.save()
         table = accepted.with_columns(support=pl.col("votes").cast(pl.Int64))
@@ -90,12 +90,12 @@ def candidates_with_contexts(
     """Return the candidates that stand a chance under a rule, and their contexts with `text`."""
     settings, finder = workspace.settings.classifier, context_finder(workspace, shards)
     mined = mined_pairs(workspace, "subevent")
-    candidates = survey(finder, _seeds(workspace), mined, settings).candidates
+    candidates = search_seeds(finder, _seeds(workspace), mined, settings).candidates
     candidates = candidates.join(mined.select(*ENDS, pattern=True), on=ENDS, how="left", maintain_order="left")
     candidates = candidates.with_columns(pl.col("pattern").fill_null(False))
     if settings.selection == "confidence":
         candidates = _with_priors(workspace, candidates)
-    candidates = selection.hopeful(candidates, rule, settings.contexts)
+    candidates = selection.can_still_pass(candidates, rule, settings.contexts)
     contexts = finder.search(candidates, settings.contexts).contexts(candidates, settings.contexts)
     return candidates, finder.with_texts(contexts)
 
@@ -110,5 +110,5 @@ def _with_priors(workspace: Workspace, candidates: pl.DataFrame) -> pl.DataFrame
     checked = read_table(workspace.folder / CANDIDATES).filter(pl.lit(workspace.settings.check.scorer))
     priors = [checked.select(*ENDS, prior="confidence")]
     if len(unscored := candidates.select(ENDS).join(checked, on=ENDS, how="anti").sort(ENDS)):
-        priors.append(load_judge(scorer=True)(unscored).select(*ENDS, prior="confidence"))
+        priors.append(load_judge()(unscored).select(*ENDS, prior="confidence"))
     return candidates.join(pl.concat(priors, how="vertical_relaxed"), on=ENDS, maintain_order="left")

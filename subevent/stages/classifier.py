@@ -11,9 +11,10 @@ from subevent.ingest.contexts import Finder
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.shards import Shards
 from subevent.models.classifier.folder import classifier_folder, read_details
+from subevent.models.classifier.seed_search import search_seeds
 from subevent.models.classifier.supervision import instances
-from subevent.models.classifier.survey import survey
 from subevent.models.common.hub import encoder_stamp
+from subevent.models.scorer.confidence import confidence_both_ways
 from subevent.settings.classifier import SELECTING
 from subevent.stages.base import CannotRun, Job, ModelStage, Result, Run
 from subevent.stages.check import CHECK, decided
@@ -149,7 +150,8 @@ def _instances(workspace: Workspace, finder: Finder, seeds: pl.DataFrame, ruled_
             )
 
     require(len(seeds), "seeds")
-    found = survey(finder, seeds, mined_pairs(workspace, "subevent"), settings)
+    found = search_seeds(finder, seeds, mined_pairs(workspace, "subevent"), settings)
     require(found.contexts.n_unique(ENDS), "seeds with a sentence")
     related = pl.concat([mined_pairs(workspace, "before"), mined_pairs(workspace, "causes")])
-    return instances(finder, found, related, ruled_out if len(ruled_out) else None, settings, workspace.settings.seed)
+    doubted = ruled_out if len(ruled_out) else None
+    return instances(finder, found, related, doubted, settings, workspace.settings.seed, confidence_both_ways)

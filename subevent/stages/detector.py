@@ -13,10 +13,10 @@ from subevent.models.common.hub import absolute_name, encoder_stamp
 from subevent.models.common.storage import DamagedModel
 from subevent.models.detector import folder, neighbours
 from subevent.models.detector.cameo import CameoCoder
-from subevent.models.detector.context import Example
+from subevent.models.detector.context import TrainingSentence
 from subevent.models.detector.detector import Detector
 from subevent.models.detector.dictionary import Dictionary, read_dictionary
-from subevent.models.detector.expansion import Knowledge
+from subevent.models.detector.expansion import TriggerSources
 from subevent.models.detector.records import Annotated
 from subevent.models.detector.review import Review, read_review, write_review
 from subevent.models.detector.training import parsed, train
@@ -121,16 +121,16 @@ def detector_settings(workspace: Workspace) -> DetectorSettings:
     return workspace.settings.detector.changed(encoder=encoder and absolute_name(encoder))
 
 
-def examples(workspace: Workspace, sentences: list[Annotated]) -> list[Example]:
+def examples(workspace: Workspace, sentences: list[Annotated]) -> list[TrainingSentence]:
     return parsed(sentences, load_parser(ingest_settings(workspace).parser), workspace.settings.detector.names)
 
 
-def knowledge(workspace: Workspace, dictionary: Dictionary | None, edits: dict[str, str]) -> Knowledge:
+def knowledge(workspace: Workspace, dictionary: Dictionary | None, edits: dict[str, str]) -> TriggerSources:
     """Return all that proposes new triggers."""
     spaces = {"wordnet": neighbours.wordnet_space, "vectors": neighbours.vector_space(word_vectors(workspace))}
     if embeddings := _embeddings_folder(workspace):
         spaces["embeddings"] = neighbours.embedding_space(load_encoder(embeddings).encode)
-    return Knowledge(spaces, dictionary, edits)
+    return TriggerSources(spaces, dictionary, edits)
 
 
 def optional_dictionary(path: PathLike | None) -> Dictionary | None:

@@ -5,7 +5,8 @@ from pathlib import Path
 from subevent.errors import InputError, ProjectError
 from subevent.experiments.relations.cross_validation import Experiment
 from subevent.files import replacing
-from subevent.models.relations.knowledge import BASE, Source
+from subevent.models.embeddings.encoder import Encoder, load_encoder
+from subevent.models.relations.knowledge import BASE
 from subevent.models.relations.model import RelationModel, refuse_newer_model
 from subevent.stages.base import Job, ModelStage, Result, Run
 from subevent.workspace import Workspace
@@ -65,7 +66,7 @@ def relation_folder(workspace: Workspace, relation: str) -> Path:
     return workspace.folder / "models" / "relations" / relation
 
 
-def load_relation_model(folder: Path) -> tuple[RelationModel, Source | None]:
+def load_relation_model(folder: Path) -> tuple[RelationModel, Encoder | None]:
     """Return a stored model with the knowledge that it was trained with."""
     model = RelationModel.load(folder)
-    return model, None if model.design.system == BASE else Source(folder / _KNOWLEDGE)
+    return model, None if model.design.system == BASE else load_encoder(folder / _KNOWLEDGE)

@@ -6,9 +6,10 @@ import pytest
 
 from subevent import Project
 from subevent.errors import InputError, ProjectError
-from subevent.models.classifier.scoring import Scorer
+from subevent.models.classifier.scoring import StoredClassifier
+from subevent.models.classifier.seed_search import search_seeds
 from subevent.models.classifier.supervision import instances
-from subevent.models.classifier.survey import survey
+from subevent.models.scorer.confidence import confidence_both_ways
 from subevent.stages import classifier as stages_classifier
 from subevent.stages.acquire import ACQUIRED
 from subevent.stages.check import decided
@@ -83,8 +84,10 @@ def taught(project):
     workspace, settings = workspace_of(project), project.settings.classifier
     with open_shards(workspace) as shards:
         finder, seeds = context_finder(workspace, shards), decided(workspace).subevents
-        found = survey(finder, seeds, mined_pairs(workspace, "subevent"), settings)
-        return found, instances(finder, found, mined_pairs(workspace, "before"), None, settings, 1)
+        found = search_seeds(finder, seeds, mined_pairs(workspace, "subevent"), settings)
+        return found, instances(
+            finder, found, mined_pairs(workspace, "before"), None, settings, 1, confidence_both_ways
+        )
 
 
 def test_instances_follow_section_5(built):
@@ -140,9 +143,9 @@ def test_a_change_of_text_retracts_only_the_pairs_that_cite_it(built, copy):
 
 
 def test_a_kept_model_scores_only_new_sentences(built, copy, monkeypatch):
-    scored, score, before = [], Scorer.score, edges(built)
+    scored, score, before = [], StoredClassifier.score, edges(built)
     monkeypatch.setattr(
-        Scorer, "score", lambda self, rows, shards: scored.extend(rows["text"]) or score(self, rows, shards)
+        StoredClassifier, "score", lambda self, rows, shards: scored.extend(rows["text"]) or score(self, rows, shards)
     )
     new = corpus.unstated("riot", "hooligans", "overturned cars")
     with opened(copy) as project:

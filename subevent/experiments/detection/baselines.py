@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from subevent.models.detector.context import Context, Example
+from subevent.models.detector.context import Context, TrainingSentence
 from subevent.models.detector.maxent import indicators, surroundings, vocabulary
 from subevent.models.detector.neighbours import candidate_tokens
 from subevent.models.detector.records import TRAINING, Detection
@@ -15,7 +15,7 @@ from subevent.models.detector.records import TRAINING, Detection
 _VARIANCE = 3.0
 
 
-def lexicon(training: Sequence[Example], test: Sequence[Context]) -> list[list[Detection]]:
+def lexicon(training: Sequence[TrainingSentence], test: Sequence[Context]) -> list[list[Detection]]:
     """Each lower-cased token gets its most frequent training label, which may be none."""
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for context, events, _ in training:
@@ -33,7 +33,7 @@ def lexicon(training: Sequence[Example], test: Sequence[Context]) -> list[list[D
     ]
 
 
-def local_maxent(training: Sequence[Example], test: Sequence[Context]) -> list[list[Detection]]:
+def local_maxent(training: Sequence[TrainingSentence], test: Sequence[Context]) -> list[list[Detection]]:
     """One class for each type and one for none, from a token's word, neighbours and dependents."""
     triggers = {example.context.anchors[event.first] for example in training for event in example.events}
     rows, labels = [], []

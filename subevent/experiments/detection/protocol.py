@@ -7,7 +7,7 @@ import numpy as np
 
 from subevent.experiments import metrics
 from subevent.experiments.detection import baselines
-from subevent.models.detector.context import Example
+from subevent.models.detector.context import TrainingSentence
 from subevent.models.detector.detector import Detector
 from subevent.models.detector.records import Detection, GoldEvent
 
@@ -17,7 +17,7 @@ _COMPARED_WITH = {"maxent": "lexicon", "patterns": "lexicon", "expanded": "patte
 
 
 def evaluate(
-    detector: Detector, training: Sequence[Example], test: Sequence[Example], seed: int
+    detector: Detector, training: Sequence[TrainingSentence], test: Sequence[TrainingSentence], seed: int
 ) -> list[dict[str, Any]]:
     contexts = [example.context for example in test]
     systems = {
@@ -31,7 +31,10 @@ def evaluate(
 
 
 def report(
-    systems: Mapping[str, Predictions], training: Sequence[Example], test: Sequence[Example], seed: int
+    systems: Mapping[str, Predictions],
+    training: Sequence[TrainingSentence],
+    test: Sequence[TrainingSentence],
+    seed: int,
 ) -> list[dict[str, Any]]:
     """A row for each system, with 95% intervals from resampling the test documents.
 
@@ -62,11 +65,11 @@ def report(
     return rows
 
 
-def _text(example: Example, event: GoldEvent) -> str:
+def _text(example: TrainingSentence, event: GoldEvent) -> str:
     return " ".join(example.context.parse.words[event.first : event.last + 1]).lower()
 
 
-def _counts(test: Sequence[Example], found: Predictions) -> Any:
+def _counts(test: Sequence[TrainingSentence], found: Predictions) -> Any:
     """Correct, predicted and gold triggers for each document."""
     documents = {name: i for i, name in enumerate(sorted({example.document for example in test}))}
     counts = np.zeros((len(documents), 3), dtype=np.int64)

@@ -19,7 +19,7 @@ from subevent.models.common.types import Indices
 from subevent.models.discourse import inputs, training
 from subevent.models.discourse.network import BASE, REGULARISER, ParagraphModel
 from subevent.models.discourse.paragraphs import SENSES, DiscourseDocument, Paragraph, paragraphs
-from subevent.models.relations.knowledge import Source
+from subevent.models.embeddings.knowledge_source import KnowledgeSource
 from subevent.settings.discourse import DiscourseSettings
 
 PARTS = ("train", "dev", "test")
@@ -37,7 +37,7 @@ class Run(NamedTuple):
     test: Indices
 
 
-class Corpus:
+class DiscourseCorpus:
     """The paragraphs of each part, by document."""
 
     def __init__(self, documents: Sequence[DiscourseDocument]) -> None:
@@ -72,12 +72,12 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Experiment:
-    corpus: Corpus
+    corpus: DiscourseCorpus
     settings: DiscourseSettings
     reader: Callable[[], inputs.WordReader]
     reader_stamp: object
     parser: str
-    knowledge: Source | None
+    knowledge: KnowledgeSource | None
     folder: Path
     """Where word vectors, events and finished runs are kept."""
 
@@ -126,7 +126,7 @@ class Experiment:
         return self.folder / kind / f"{fingerprint(_RESULTS_VERSION, *key)}.npz"
 
 
-def table(corpus: Corpus, systems: Mapping[str, Sequence[Run]], seed: int) -> list[dict[str, Any]]:
+def table(corpus: DiscourseCorpus, systems: Mapping[str, Sequence[Run]], seed: int) -> list[dict[str, Any]]:
     """Test scores averaged over seeds: the macro average with the accuracy, then each sense."""
     counts = {
         system: np.stack([corpus.sense_counts("test", run.test) for run in runs], 1) for system, runs in systems.items()

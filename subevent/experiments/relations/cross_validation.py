@@ -16,10 +16,11 @@ from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
 from subevent.models.common.storage import cached_arrays
 from subevent.models.common.types import Floats, Indices
+from subevent.models.embeddings.knowledge_source import KnowledgeSource
 from subevent.models.relations import model
 from subevent.models.relations.document import SCOPES
 from subevent.models.relations.example import Example
-from subevent.models.relations.knowledge import BASE, Source
+from subevent.models.relations.knowledge import BASE
 from subevent.models.relations.preparing import FEATURES_VERSION, Preparer
 from subevent.settings.relations import RelationSettings
 
@@ -39,7 +40,7 @@ class Experiment:
     task: Task
     preparer: Preparer
     settings: RelationSettings
-    knowledge: Source | None
+    knowledge: KnowledgeSource | None
 
     def fingerprint(self, system: str, seed: int) -> str:
         knowledge = self.knowledge.fingerprint if self.knowledge and system != BASE else None

@@ -9,7 +9,7 @@ from pathlib import Path
 from subevent.errors import InputError
 from subevent.experiments.relations.readers import esc, hieve, red, timeml
 from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
-from subevent.models.relations.document import Document, Instance
+from subevent.models.relations.document import EventDocument, Instance
 
 _LABELS = {
     "subevent": {"CONTAINS-SUBEVENT", hieve.SUBEVENT},
@@ -22,7 +22,7 @@ _AUTHORS_LABELS = _LABELS | {"subevent": _LABELS["subevent"] | {"CONTAINS", "INC
 
 @dataclass(frozen=True)
 class Dataset:
-    read: Callable[[Path, Path | None], list[Document]]
+    read: Callable[[Path, Path | None], list[EventDocument]]
     relations: tuple[str, ...]
     exhaustive: bool = False
     """Whether every pair without the relation is a negative, or only those that have another annotated link."""
@@ -46,7 +46,7 @@ def dataset(name: str) -> Dataset:
     return DATASETS[name.lower()]
 
 
-def read_dataset(path: str | os.PathLike[str], name: str, texts: Path | None = None) -> list[Document]:
+def read_dataset(path: str | os.PathLike[str], name: str, texts: Path | None = None) -> list[EventDocument]:
     """A corpus as its makers release it, sorted by id. `texts` is TempEval-3, for corpora that are only labels."""
     documents = dataset(name).read(Path(path).expanduser(), texts)
     if not any(document.mentions for document in documents):
@@ -58,7 +58,7 @@ def read_dataset(path: str | os.PathLike[str], name: str, texts: Path | None = N
 
 
 def instances(
-    document: Document,
+    document: EventDocument,
     name: str,
     relation: str,
     scope: str = "all",

@@ -15,8 +15,9 @@ from subevent.files import replacing
 from subevent.ingest.readers.tables import read_table
 from subevent.kg.pair_export import write_pairs
 from subevent.models.common.labels import CLASSES
-from subevent.models.relations.document import Document, Instance
-from subevent.models.relations.knowledge import Source, link_features
+from subevent.models.embeddings.knowledge_source import KnowledgeSource
+from subevent.models.relations.document import EventDocument, Instance
+from subevent.models.relations.knowledge import link_features
 from subevent.models.relations.preparing import Preparer
 
 _SUFFIXES = (".jsonl", ".parquet", ".csv", ".tsv")
@@ -24,7 +25,7 @@ _INSTANCES, _DOCUMENTS = "instances.parquet", "documents.jsonl"
 _CLASSES = {spelling: number for number, name in enumerate(CLASSES) for spelling in (name, str(number), f"{number}.0")}
 
 
-def instance_id(task: Task, document: Document, instance: Instance) -> str:
+def instance_id(task: Task, document: EventDocument, instance: Instance) -> str:
     return f"{task.relation}/{document.id}/{instance.first}/{instance.second}"
 
 
@@ -36,7 +37,7 @@ def require_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}; name a folder, or a file that ends in {', '.join(_SUFFIXES)}.")
 
 
-def write_instances(tasks: Sequence[Task], preparer: Preparer, knowledge: Source | None, path: Path) -> int:
+def write_instances(tasks: Sequence[Task], preparer: Preparer, knowledge: KnowledgeSource | None, path: Path) -> int:
     """One table; or a folder with that table and the documents' text. Returns the number of instances."""
     table = pl.concat(part for task in tasks for part in _tables(task, preparer, knowledge))
     is_folder = path.is_dir() or not path.suffix
@@ -54,7 +55,7 @@ def write_instances(tasks: Sequence[Task], preparer: Preparer, knowledge: Source
     return len(table)
 
 
-def _tables(task: Task, preparer: Preparer, knowledge: Source | None) -> Iterator[pl.DataFrame]:
+def _tables(task: Task, preparer: Preparer, knowledge: KnowledgeSource | None) -> Iterator[pl.DataFrame]:
     parts = list(zip(task.examples(preparer, "pair"), task.instances, task.folds, strict=True))
     for example, instances, fold in progress.track(parts, "Listing instances"):
         document = example.document
@@ -80,13 +81,13 @@ def _tables(task: Task, preparer: Preparer, knowledge: Source | None) -> Iterato
         yield pairs
 
 
-def _mention_row(document: Document, index: int) -> dict[str, Any]:
+def _mention_row(document: EventDocument, index: int) -> dict[str, Any]:
     start, end, sentence = document.mentions[index]
     where = {"sentence": document.sentence(sentence), "sentence_start": document.sentences[sentence][0]}
     return {"text": document.words(index), "start": start, "end": end} | where
 
 
-def _document_row(document: Document) -> dict[str, Any]:
+def _document_row(document: EventDocument) -> dict[str, Any]:
     spans = {"sentences": list(map(list, document.sentences)), "mentions": [list(m[:2]) for m in document.mentions]}
     return {"document": document.id, "text": document.text} | spans
 

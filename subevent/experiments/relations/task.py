@@ -12,7 +12,7 @@ from subevent.experiments.relations import published
 from subevent.experiments.relations.datasets import dataset, instances, read_dataset
 from subevent.files import fingerprint
 from subevent.models.common.labels import OTHER
-from subevent.models.relations.document import RELATIONS, SCOPES, Document, Instance
+from subevent.models.relations.document import RELATIONS, SCOPES, EventDocument, Instance
 from subevent.models.relations.example import Example
 from subevent.models.relations.preparing import Preparer
 
@@ -32,7 +32,7 @@ class Task:
     dataset: str
     relation: str
     exhaustive: bool
-    documents: list[Document]
+    documents: list[EventDocument]
     """Those that have an instance, sorted by id."""
     instances: list[list[Instance]]
 

@@ -20,7 +20,7 @@ _SENTENCES_PER_TASK = 500
 
 
 @dataclass(frozen=True)
-class Scorer:
+class StoredClassifier:
     """A reference to a stored classifier, small enough to travel with each task. A worker loads the weights once."""
 
     folder: Path
@@ -29,7 +29,7 @@ class Scorer:
     cut: float | None
 
     @classmethod
-    def of(cls, folder: Path, precision: str) -> "Scorer":
+    def of(cls, folder: Path, precision: str) -> "StoredClassifier":
         details = read_details(folder)
         return cls(folder, precision, details["fingerprint"], details["cut"])
 
@@ -52,23 +52,23 @@ class Scorer:
 
 
 @lru_cache(maxsize=1)
-def _loaded(scorer: Scorer, device: str) -> Classifier:
+def _loaded(scorer: StoredClassifier, device: str) -> Classifier:
     return load_classifier(scorer.folder).for_scoring(scorer.precision)
 
 
-class RememberingScorer:
+class ScoreCache:
     """Keeps the scores of one run, so that the next with the same classifier need only score what is new.
 
     A score's last digits depend on its batch, so they are recalled only on request.
     """
 
-    def __init__(self, scorer: Scorer, shards: Shards, file: Path, recall: bool) -> None:
+    def __init__(self, scorer: StoredClassifier, shards: Shards, file: Path, recall: bool) -> None:
         self._scorer, self._shards, self._file = scorer, shards, file
         self._used = [pl.DataFrame(schema={"key": pl.UInt64, "found": pl.Array(pl.Float32, len(CLASSES))})]
         self._known = pl.read_parquet(file, glob=False) if recall and file.exists() else self._used[0]
 
     def score(self, sentences: pl.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """As `Scorer.score`."""
+        """As `StoredClassifier.score`."""
         model = pl.lit(f"{self._scorer.fingerprint} {self._scorer.precision}")
         keyed = sentences.select("text", "spans", key=pl.struct("text", "spans", model=model).hash())
         keyed = keyed.join(self._known, on="key", how="left", maintain_order="left")

@@ -43,7 +43,7 @@ def chosen_rule(settings: ClassifierSettings) -> Rule:
     return Rule(confidence, enough & (confidence >= settings.threshold))
 
 
-def hopeful(candidates: pl.DataFrame, rule: Rule, most_contexts: int) -> pl.DataFrame:
+def can_still_pass(candidates: pl.DataFrame, rule: Rule, most_contexts: int) -> pl.DataFrame:
     """Keep the candidates that would pass with the most contexts, all in favour. The others need no search."""
     best = {name: pl.lit(most_contexts) for name in ("contexts", "votes")}
     return candidates.with_columns(**best).filter(rule.accepts).drop(*best)

@@ -1,16 +1,20 @@
 """Training instances from the seeds alone: positives (section 4.2.2) and negatives (section 5.1)."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 
 from subevent.ingest.contexts import Finder, Reading
 from subevent.ingest.pairs import ENDS
-from subevent.models.classifier.priors import both_ways
-from subevent.models.classifier.survey import Survey, without
+from subevent.models.classifier.seed_search import SeedSearch, without
 from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
+from subevent.models.common.types import Floats
 from subevent.settings.classifier import ClassifierSettings
+
+Prior = Callable[[pl.DataFrame], Floats]
+"""Gives the pair scorer's confidence in each row's pair, both ways round."""
 
 _COLUMNS = [*ENDS, "sentence", "wording", "spans", "stated"]
 _PLACE = ["sentence", "wording"]
@@ -22,11 +26,12 @@ _UNSTATED_SHARE = 0.6  # of the positives, if the budget has no room for all
 
 def instances(
     finder: Finder,
-    found: Survey,
+    found: SeedSearch,
     related: pl.DataFrame,
     doubted: pl.DataFrame | None,
     settings: ClassifierSettings,
     seed: int,
+    prior: Prior,
 ) -> pl.DataFrame:
     """Return sentences, by id, with their `label`, `kind` (positive, unrelated, related or doubted) and `held_out`.
 
@@ -40,8 +45,10 @@ def instances(
     ceiling = 1.0 if doubted is None else settings.plausible
     spare, wanted = _SPARE if ceiling < 1 else 1, round(settings.negatives * count)
     negatives = {
-        "related": _implausible(_contexts_of(finder, related, count, settings.contexts, random), ceiling),
-        "unrelated": _implausible(_unrelated(finder, found, round(spare * wanted), random), ceiling).head(wanted),
+        "related": _implausible(_contexts_of(finder, related, count, settings.contexts, random), ceiling, prior),
+        "unrelated": _implausible(_unrelated(finder, found, round(spare * wanted), random), ceiling, prior).head(
+            wanted
+        ),
     }
     if doubted is not None:
         wanted = round(settings.doubted * count)
@@ -84,7 +91,7 @@ def _contexts_of(
     return _drawn(reading.contexts(pairs, most), count, random)
 
 
-def _unrelated(finder: Finder, found: Survey, count: int, random: np.random.Generator) -> pl.DataFrame:
+def _unrelated(finder: Finder, found: SeedSearch, count: int, random: np.random.Generator) -> pl.DataFrame:
     """Pairs that are neither seeds nor candidates, from as many different sentences as there are.
 
     Sentences that were read in search of the seeds come first: they are on the positives' topics, and need no parse.
@@ -102,8 +109,8 @@ def _unrelated(finder: Finder, found: Survey, count: int, random: np.random.Gene
     return places.join(pairs, on=_PLACE, maintain_order="left")
 
 
-def _implausible(negatives: pl.DataFrame, ceiling: float) -> pl.DataFrame:
-    """A small corpus has few seeds, so many pairs that are no seed are subevents all the same."""
+def _implausible(negatives: pl.DataFrame, ceiling: float, prior: Prior) -> pl.DataFrame:
+    """Keep the negatives that the scorer doubts too. In a small corpus, many subevent pairs are no seeds."""
     if ceiling == 1:
         return negatives
-    return negatives.filter(pl.Series(both_ways(negatives).max(1) <= ceiling))
+    return negatives.filter(pl.Series(prior(negatives).max(1) <= ceiling))

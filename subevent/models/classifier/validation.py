@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from subevent.ingest.patterns import CLAUSES, CONTAINMENT
 from subevent.models.common.labels import f1_by_threshold
-from subevent.models.common.labels import labelled as labelled
 
 _PATTERN_WORD = rf"(?i)\b(?:{'|'.join((*CONTAINMENT, *CLAUSES))}|amidst|whilst)\b"
 _CUTS = np.arange(10, 0, -1) / 20

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from subevent.files import fingerprint
 from subevent.models.detector import patterns
-from subevent.models.detector.context import Context, Example
+from subevent.models.detector.context import Context, TrainingSentence
 from subevent.models.detector.maxent import Maxent, surroundings
 from subevent.models.detector.patterns import Match, PatternSet
 from subevent.models.detector.records import Detection
@@ -35,7 +35,7 @@ class Baseline:
     refined: bool
 
     @classmethod
-    def train(cls, examples: Sequence[Example], refined: bool) -> "Baseline":
+    def train(cls, examples: Sequence[TrainingSentence], refined: bool) -> "Baseline":
         """Run all three passes. As published, pass 3 sees the matches of patterns on their own training sentences.
 
         Refined, it sees each sentence matched by the patterns of other documents, as new text will be.
@@ -63,7 +63,7 @@ def _matches(known: PatternSet, context: Context) -> Iterator[tuple[int, Match]]
     return ((token, match) for token in known.occurrences(context) if (match := known.best_match(context, token)))
 
 
-def _jackknife(examples: Sequence[Example]) -> Iterator[tuple[PatternSet, Sequence[Example]]]:
+def _jackknife(examples: Sequence[TrainingSentence]) -> Iterator[tuple[PatternSet, Sequence[TrainingSentence]]]:
     """Yield each fold with the patterns of the others. A corpus of few documents is divided by sentence."""
     units = [example.document for example in examples]
     if len(set(units)) < FOLDS:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from subevent.models.detector.context import NOUNS, Example
+from subevent.models.detector.context import NOUNS, TrainingSentence
 from subevent.models.detector.dictionary import Dictionary
 from subevent.models.detector.neighbours import Space, cosines, possible_triggers
 from subevent.models.detector.pattern_words import matched_types, pattern_words
@@ -32,7 +32,7 @@ class Candidate:
 class Usage:
     """How a corpus uses each anchor."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[TrainingSentence]) -> None:
         self.occurrences = Counter(key for example in examples for key in example.context.anchors)
         self.triggered: dict[str, Counter[str]] = defaultdict(Counter)
         self.open_class: set[str] = set()

@@ -149,7 +149,7 @@ class Context:
                 return
 
 
-class Example(NamedTuple):
+class TrainingSentence(NamedTuple):
     context: Context
     events: tuple[GoldEvent, ...]
     document: str = ""

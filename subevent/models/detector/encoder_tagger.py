@@ -13,7 +13,7 @@ from subevent.device import current_device
 from subevent.models.common.encoder import TextEncoder, length_batches
 from subevent.models.common.hub import encoder_stamp, pinned_name
 from subevent.models.common.types import Floats
-from subevent.models.detector.context import Context, Example
+from subevent.models.detector.context import Context, TrainingSentence
 from subevent.models.detector.neighbours import candidate_tokens
 
 Place = tuple[int, int]
@@ -39,7 +39,7 @@ class EncoderTagger:
     """The features' `mean` and `deviation`, the `support` tokens' features, and their `coefficients`."""
 
     @classmethod
-    def train(cls, examples: Sequence[Example], name: str, precision: str) -> "EncoderTagger":
+    def train(cls, examples: Sequence[TrainingSentence], name: str, precision: str) -> "EncoderTagger":
         """Fit to the triggers and the other candidates that are most like them, since the rest tell nothing new."""
         gold = {(i, event.first): event.type for i, example in enumerate(examples) for event in example.events}
         types = sorted(set(gold.values()))

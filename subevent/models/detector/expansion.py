@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from subevent.models.detector.candidates import Candidate, Imported, Usage, propose
 from subevent.models.detector.choice import choose
-from subevent.models.detector.context import Example
+from subevent.models.detector.context import TrainingSentence
 from subevent.models.detector.dictionary import Dictionary
 from subevent.models.detector.neighbours import Space
 from subevent.models.detector.patterns import OVERALL, Pattern, PatternSet, confident_patterns
@@ -14,7 +14,7 @@ from subevent.settings.detector import DetectorSettings
 
 
 @dataclass
-class Knowledge:
+class TriggerSources:
     """What expansion draws on beside the corpus."""
 
     spaces: dict[str, Space]
@@ -24,7 +24,7 @@ class Knowledge:
 
 
 def candidate_triggers(
-    examples: Sequence[Example], knowledge: Knowledge, settings: DetectorSettings
+    examples: Sequence[TrainingSentence], knowledge: TriggerSources, settings: DetectorSettings
 ) -> list[Candidate]:
     """Every candidate with its automatic choice. All the spaces inform the choice; the settings say which propose."""
     usage = Usage(examples)

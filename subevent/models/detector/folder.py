@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from subevent.models.common.storage import DamagedModel, ModelFormat
+from subevent.models.common.storage import ModelFormat
 from subevent.models.detector.baseline import Baseline
 from subevent.models.detector.cameo import CameoCoder
 from subevent.models.detector.context import EntityMention
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 MANIFEST = "detector.json"
 FORMAT = ModelFormat("detector", MANIFEST, "encoder.safetensors", "run `subevent train detector` again")
-Damaged = DamagedModel
 
 
 def write(folder: Path, detector: Detector | CameoCoder) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from subevent.models.detector.context import CHUNKS, MAX_ARCS, Context, EntityMention, Example, Reach
+from subevent.models.detector.context import CHUNKS, MAX_ARCS, Context, EntityMention, Reach, TrainingSentence
 from subevent.models.detector.records import TRAINING, GoldEvent
 
 OVERALL = ""
@@ -154,7 +154,7 @@ def _continues(context: Context, token: int, rest: tuple[str, ...]) -> bool:
     return not rest or tuple(context.parse.lemmas[token + 1 : token + 1 + len(rest)]) == rest
 
 
-def collect(examples: Sequence[Example]) -> PatternSet:
+def collect(examples: Sequence[TrainingSentence]) -> PatternSet:
     """Pass 1: a chunk pattern for each event, and a syntactic one if a dependency path leads to an argument."""
     seen = set()
     for context, events, _ in examples:
@@ -174,7 +174,7 @@ def collect(examples: Sequence[Example]) -> PatternSet:
     return PatternSet(Pattern(*fields) for fields in sorted(seen))
 
 
-def score(patterns: PatternSet, examples: Sequence[Example]) -> None:
+def score(patterns: PatternSet, examples: Sequence[TrainingSentence]) -> None:
     """Pass 2: try every pattern at every occurrence of its anchor, and tally its successes and failures."""
     tallies: dict[Pattern, dict[str, list[int]]] = defaultdict(lambda: defaultdict(lambda: [0, 0]))
     for context, events, _ in examples:
@@ -202,7 +202,7 @@ def _covers(event: GoldEvent, token: int) -> bool:
     return first <= token <= last or token == event.first
 
 
-def learn(examples: Sequence[Example]) -> PatternSet:
+def learn(examples: Sequence[TrainingSentence]) -> PatternSet:
     patterns = collect(examples)
     score(patterns, examples)
     return patterns

@@ -7,9 +7,9 @@ from subevent import progress
 from subevent.ingest.parser import Parser
 from subevent.models.detector.baseline import Baseline
 from subevent.models.detector.candidates import Candidate
-from subevent.models.detector.context import Context, Example
+from subevent.models.detector.context import Context, TrainingSentence
 from subevent.models.detector.detector import Detector
-from subevent.models.detector.expansion import Knowledge, candidate_patterns, candidate_triggers
+from subevent.models.detector.expansion import TriggerSources, candidate_patterns, candidate_triggers
 from subevent.models.detector.records import Annotated
 from subevent.settings.detector import DetectorSettings
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _SENTENCE_BATCH_SIZE = 512
 
 
-def parsed(sentences: Sequence[Annotated], parser: Parser, names: bool) -> list[Example]:
+def parsed(sentences: Sequence[Annotated], parser: Parser, names: bool) -> list[TrainingSentence]:
     """Parse sentences in an order of their own, so that the order of a corpus's files and lines cannot matter."""
     ordered = sorted(sentences, key=lambda sentence: (sentence.document, sentence.id, sentence.words))
     examples = []
@@ -30,13 +30,18 @@ def parsed(sentences: Sequence[Annotated], parser: Parser, names: bool) -> list[
             pairs = list(zip(parses, batch, strict=True))
             if names:
                 parser.recognise_names([parse for parse, sentence in pairs if sentence.entities is None])
-            examples += [Example(Context(parse, s.entities, names), s.events, s.document) for parse, s in pairs]
+            examples += [
+                TrainingSentence(Context(parse, s.entities, names), s.events, s.document) for parse, s in pairs
+            ]
             advance(len(batch))
     return examples
 
 
 def train(
-    examples: Sequence[Example], knowledge: Knowledge, settings: DetectorSettings, kept: "EncoderTagger | None" = None
+    examples: Sequence[TrainingSentence],
+    knowledge: TriggerSources,
+    settings: DetectorSettings,
+    kept: "EncoderTagger | None" = None,
 ) -> tuple[Detector, list[Candidate]]:
     """The detector, and the candidate triggers for the review file. `kept` was trained on these examples before."""
     with progress.task("Learning patterns"):

@@ -6,7 +6,7 @@ from torch.nn.functional import normalize
 
 from subevent.models.common.encoder import TextEncoder, middle_layers, windows
 from subevent.models.common.types import Indices
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 from subevent.models.relations.example import EncoderFeatures
 from subevent.models.relations.pieces import split_document
 
@@ -20,7 +20,7 @@ class DocumentReader:
         self.heads = self.layers * self.encoder.model.config.num_attention_heads
 
     @torch.inference_mode()
-    def read(self, document: Document, pairs: Indices) -> EncoderFeatures:
+    def read(self, document: EventDocument, pairs: Indices) -> EncoderFeatures:
         """Return a document's features. Two mentions in different windows pay each other no attention."""
         pieces = split_document(document, self.encoder)
         count = len(pieces.mentions)

@@ -11,7 +11,7 @@ from subevent.ingest.event_phrases import mention_phrase
 from subevent.ingest.tokens import Parse
 from subevent.models.common.types import Floats, Indices
 from subevent.models.relations import syntax
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 from subevent.models.relations.example import Cues
 
 PATH_BUCKETS = 1024
@@ -19,7 +19,7 @@ _MENTION_BUCKETS = 256
 _WORD = re.compile(r"\w+|[^\w\s]")
 
 
-def document_cues(document: Document, pairs: Indices, parses: Mapping[int, Parse]) -> Cues:
+def document_cues(document: EventDocument, pairs: Indices, parses: Mapping[int, Parse]) -> Cues:
     """`parses` has each sentence that holds a mention, by index, with its names recognised."""
     heads = syntax.heads(document, parses)
     count, (first, second) = len(heads), pairs.T

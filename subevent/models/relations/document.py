@@ -43,7 +43,7 @@ class Instance(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class EventDocument:
     id: str
     text: str
     sentences: tuple[Span, ...]
@@ -59,7 +59,7 @@ class Document:
         sentences: Iterable[Span],
         events: Mapping[Key, Span],
         links: Iterable[tuple[Key, Key, str]] = (),
-    ) -> "Document":
+    ) -> "EventDocument":
         """Put events, under a corpus's own keys, in order. A link with an end that is no event is left out."""
         spans = _unbroken(list(sentences), list(events.values()))
         starts = [start for start, _ in spans]

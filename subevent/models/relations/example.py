@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subevent.models.common.types import Floats, Indices
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 
 class Cues(NamedTuple):
@@ -42,7 +42,7 @@ class KnowledgeFeatures(NamedTuple):
 
 @dataclass(frozen=True)
 class Example:
-    document: Document
+    document: EventDocument
     pairs: Indices
     """Indices of mentions, the earlier one first."""
     labels: Indices

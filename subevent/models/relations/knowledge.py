@@ -1,38 +1,15 @@
 """The two ways of using subevent knowledge (subevent paper, 8.1): subevent links and event embeddings."""
 
-import shutil
 from collections.abc import Sequence
-from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from subevent.files import file_fingerprint, fingerprint
 from subevent.models.common.knowledge import GraphEncoder
 from subevent.models.common.types import Floats, Indices
-from subevent.models.embeddings.encoder import load_encoder
-from subevent.models.embeddings.folder import FILES
 from subevent.models.relations.example import KnowledgeFeatures
 from subevent.phrase import Phrase
 
 BASE, LINKS, EMBEDDINGS = SYSTEMS = ("base", "links", "embeddings")
-
-
-class Source:
-    """An encoder of the subevent graph, and what tells it from any other."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.encoder = folder, load_encoder(folder)
-        self._parts = [part for part in sorted(folder.iterdir()) if part.name in FILES]  # a user may have added others
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return fingerprint([file_fingerprint(file) for file in self._parts if file.is_file()])
-
-    def copy_to(self, folder: Path) -> None:
-        folder.mkdir()
-        for part in self._parts:
-            (shutil.copytree if part.is_dir() else shutil.copyfile)(part, folder / part.name)
 
 
 def no_knowledge(mentions: int, pairs: int) -> KnowledgeFeatures:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from subevent.models.common.encoder import TextEncoder
 from subevent.models.common.types import Span
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 
 class Pieces(NamedTuple):
@@ -16,7 +16,7 @@ class Pieces(NamedTuple):
     mentions: list[Span]
 
 
-def split_document(document: Document, encoder: TextEncoder) -> Pieces:
+def split_document(document: EventDocument, encoder: TextEncoder) -> Pieces:
     pieces = Pieces([], {}, [])
     for sentence, mentions in document.mentions_by_sentence().items():
         spans = [document.in_sentence(mention)[1] for mention in mentions]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from subevent.files import fingerprint
 from subevent.ingest.parser import load_parser
-from subevent.models.common.hub import absolute_name, encoder_stamp
+from subevent.models.common.hub import encoder_stamp
 from subevent.models.common.knowledge import GraphEncoder
 from subevent.models.common.mentions import one_line
 from subevent.models.common.storage import cached_arrays
@@ -14,14 +14,12 @@ from subevent.models.common.types import Indices
 from subevent.models.relations import knowledge
 from subevent.models.relations.context import DocumentReader
 from subevent.models.relations.cues import document_cues
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 from subevent.models.relations.example import Cues, EncoderFeatures, Example
 from subevent.phrase import Phrase
 
 FEATURES_VERSION = 2
 """Increase this when a code change alters a document's features."""
-
-source_stamp, lasting_name = encoder_stamp, absolute_name
 
 
 class Preparer:
@@ -32,7 +30,7 @@ class Preparer:
         self.stamps = {"context": (encoder_stamp(encoder), precision), "cues": encoder_stamp(parser)}
 
     def example(
-        self, document: Document, pairs: Indices, labels: Indices, recipe: str, cues: Cues | None = None
+        self, document: EventDocument, pairs: Indices, labels: Indices, recipe: str, cues: Cues | None = None
     ) -> Example:
         """Return a document's example with no knowledge. A caller that has parsed the document passes its `cues`."""
         example = Example(document, pairs, labels, knowledge.no_knowledge(len(document.mentions), len(pairs)), cues)
@@ -58,7 +56,7 @@ class Preparer:
     def reader(self) -> DocumentReader:
         return DocumentReader(self.encoder, self.precision)
 
-    def _cues(self, document: Document, pairs: Indices) -> Cues:
+    def _cues(self, document: EventDocument, pairs: Indices) -> Cues:
         def compute() -> Cues:
             parser, sentences = load_parser(self.parser), document.mentions_by_sentence()
             parses = parser.parse([one_line(document.sentence(index)) for index in sentences])
@@ -67,7 +65,7 @@ class Preparer:
 
         return cached_arrays(self._file("cues", document, pairs), Cues, compute)
 
-    def _file(self, kind: str, document: Document, pairs: Indices) -> Path | None:
+    def _file(self, kind: str, document: EventDocument, pairs: Indices) -> Path | None:
         if self.cache is None:
             return None
         key = fingerprint(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from subevent import wordnet
 from subevent.ingest.tokens import Parse
 from subevent.models.common.mentions import ancestry, head_token
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "NUM"})
 _LONGEST_PATH = 6
@@ -43,7 +43,7 @@ class Head:
         return {lemma for lemma, pos in zip(self.parse.lemmas, self.parse.pos, strict=True) if pos in _CONTENT}
 
 
-def heads(document: Document, parses: Mapping[int, Parse]) -> list[Head]:
+def heads(document: EventDocument, parses: Mapping[int, Parse]) -> list[Head]:
     """The highest token of each mention. `parses` has each sentence that holds one, by index."""
     found = []
     for index, mention in enumerate(document.mentions):

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from subevent import vectors
+from subevent.ingest.pairs import ENDS
 
 Judge = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -15,10 +18,16 @@ def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.with_columns(confidence="agreement", doubt=pl.lit("the events fall into different communities"))
 
 
-def load_judge(scorer: bool) -> Judge:
+def load_judge(*, scorer: bool = True) -> Judge:
     """The shipped scorer, with the word vectors that it was trained on whichever the project uses; or SLPA alone."""
     if not scorer:
         return by_agreement
     from subevent.models.scorer.scorer import Scorer
 
     return partial(Scorer.load().judge, vectors=vectors.load())
+
+
+def confidence_both_ways(pairs: pl.DataFrame) -> NDArray[np.float64]:
+    """Return for each row the confidence that its `source` is the parent, and that its `target` is."""
+    turned = pl.concat([pairs.select(ENDS), pairs.select(source="target", target="source")])
+    return load_judge()(turned)["confidence"].to_numpy().reshape(2, -1).T

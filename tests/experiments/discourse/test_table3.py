@@ -4,7 +4,7 @@ import pytest
 from subevent import Project
 from subevent.errors import InputError
 from subevent.experiments.discourse.readers import read_corpus
-from subevent.experiments.discourse.table3 import Corpus, Run, table
+from subevent.experiments.discourse.table3 import DiscourseCorpus, Run, table
 from subevent.models.discourse.paragraphs import DiscourseDocument, Relation
 from tests.relation_corpora import pipe_row, write_encoder, write_pdtb
 
@@ -12,7 +12,7 @@ from tests.relation_corpora import pipe_row, write_encoder, write_pdtb
 def test_gdtb_counts(shared):
     documents = read_corpus(shared("relations/gdtb"), "gdtb")
     assert len(documents) == 263
-    assert [list(row.values()) for row in Corpus(documents).counts()] == [
+    assert [list(row.values()) for row in DiscourseCorpus(documents).counts()] == [
         ["train", 139, 898, 1690, 620],
         ["dev", 33, 172, 271, 80],
         ["test", 22, 155, 308, 86],
@@ -44,7 +44,9 @@ def test_scores_count_either_sense_as_right():
     relations = [
         Relation(True, senses, ((i, i + 1),), ((i + 1, i + 2),)) for i, senses in enumerate([(0, 1), (2,), (3,)])
     ]
-    corpus = Corpus([DiscourseDocument(part, part, "abcd", [0], relations) for part in ("train", "dev", "test")])
+    corpus = DiscourseCorpus(
+        [DiscourseDocument(part, part, "abcd", [0], relations) for part in ("train", "dev", "test")]
+    )
     macro, *senses = table(corpus, {"base": [Run(np.zeros(3), np.array([1, 2, 2]))]}, 0)
     assert [row["f1"] for row in senses] == [0, 100, 66.7, 0]
     assert (macro["f1"], macro["accuracy"], macro["paper"]) == (41.7, 66.7, 49.0)

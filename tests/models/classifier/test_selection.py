@@ -68,7 +68,7 @@ def test_stopping_early_changes_no_verdict(pairs, prior, rule):
     candidates, contexts = ballot(pairs, prior)
     tally = contexts.group_by("target").agg(contexts=pl.len(), votes=(pl.col("p") > 0.5).sum())
     expected = candidates.join(tally, on="target").filter(rule.accepts).sort("target")
-    accepted = selection.vote(selection.hopeful(candidates, rule, 20), contexts, Given(), rule)
+    accepted = selection.vote(selection.can_still_pass(candidates, rule, 20), contexts, Given(), rule)
     assert accepted["target"].to_list() == expected["target"].to_list()
     assert accepted["confidence"].to_list() == pytest.approx(expected.select(rule.confidence).to_series().to_list())
 

@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score
 
 from subevent.errors import InputError
 from subevent.ingest.shards import Shards
-from subevent.models.classifier.scoring import Scorer
+from subevent.models.classifier.scoring import StoredClassifier
 from subevent.models.common.labels import f1_by_threshold, labelled
 from subevent.models.common.training import Trainer, seeded
 from tests.release.archive import unpack
@@ -28,7 +28,7 @@ def test_scoring_leaves_the_threads_of_torch_and_of_its_mkl_as_they_were(tmp_pat
     torch.set_num_threads(2)
     try:
         before = torch.__config__.parallel_info()
-        Scorer.of(tmp_path / "project" / "models" / "classifier", "float32").score(sentences, Shards(1))
+        StoredClassifier.of(tmp_path / "project" / "models" / "classifier", "float32").score(sentences, Shards(1))
         assert torch.__config__.parallel_info() == before
     finally:
         torch.set_num_threads(threads)

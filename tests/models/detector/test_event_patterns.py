@@ -6,7 +6,7 @@ from subevent.ingest.parser import load_parser
 from subevent.ingest.tokens import Parse
 from subevent.models.detector import patterns
 from subevent.models.detector.baseline import Baseline
-from subevent.models.detector.context import MAX_ARCS, Context, EntityMention, Example
+from subevent.models.detector.context import MAX_ARCS, Context, EntityMention, TrainingSentence
 from subevent.models.detector.detector import Detector
 from subevent.models.detector.patterns import Pattern, PatternSet
 from subevent.models.detector.records import Entity, GoldEvent
@@ -44,7 +44,7 @@ def test_gold_entities_replace_the_parsers():
         0: EntityMention("person", "PER:Individual", "smith"),
         6: EntityMention("location", "GPE:", "york"),
     }
-    chunk, _ = patterns.collect([Example(context, (event,))])
+    chunk, _ = patterns.collect([TrainingSentence(context, (event,))])
     assert [(each.role, each.path) for each in chunk.arguments] == [("Attacker", "…left"), ("Place", "…right man in")]
 
 
@@ -58,7 +58,7 @@ def test_pass_2_tallies_successes_and_failures_overall_and_by_role():
 
 def test_an_anchor_inside_the_extent_of_an_event_counts_as_right():
     [parse] = load_parser().parse(["They attacked and attacked ."])
-    [pattern] = patterns.learn([Example(Context(parse, []), (GoldEvent(1, 1, ATTACK, extent=(0, 3)),))])
+    [pattern] = patterns.learn([TrainingSentence(Context(parse, []), (GoldEvent(1, 1, ATTACK, extent=(0, 3)),))])
     assert pattern.tallies == {"": [200, 0]}
 
 

@@ -8,7 +8,7 @@ from subevent.files import read_json, write_json
 from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.detector import choice, folder
 from subevent.models.detector.candidates import Candidate, Usage
-from subevent.models.detector.expansion import Knowledge, candidate_triggers
+from subevent.models.detector.expansion import TriggerSources, candidate_triggers
 from subevent.models.detector.patterns import PatternSet, confident_patterns
 from subevent.models.detector.review import Review, read_review, write_review
 from subevent.models.detector.stop_words import stop_class
@@ -23,7 +23,7 @@ TYPES = [ATTACK, DIE, MOVE]
 @pytest.fixture(scope="module")
 def trained(examples, spaces, tabari):
     edits = {"vanish": DIE, "raid": "", "resign": MOVE}
-    return train(examples, Knowledge(spaces, tabari, edits), DetectorSettings(encoder=SMALL_ENCODER))
+    return train(examples, TriggerSources(spaces, tabari, edits), DetectorSettings(encoder=SMALL_ENCODER))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_the_nine_classes_of_stop_words(name, keys):
 
 def test_as_published_candidates_are_the_dictionarys_new_words(examples, spaces, tabari):
     settings = DetectorSettings().as_published()
-    candidates = {each.anchor: each for each in candidate_triggers(examples, Knowledge(spaces, tabari), settings)}
+    candidates = {each.anchor: each for each in candidate_triggers(examples, TriggerSources(spaces, tabari), settings)}
     assert candidates["assassinate"].options == {DIE: ["dictionary"]}
     assert (candidates["emigrate"].options, candidates["emigrate"].codes) == ({MOVE: ["dictionary"]}, ["042"])
     training_triggers, stop_words = {"kill", "murder", "migrate"}, {"attacker/n", "plan", "million/n", "dollar/n"}

@@ -9,7 +9,7 @@ from subevent.experiments.relations.task import read_tasks
 from subevent.models.common.encoder import windows
 from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.relations.annotator import PASSAGE_EVENTS, passages
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 from subevent.models.relations.model import RelationModel, fit
 from subevent.models.relations.pair_classifier import PairClassifier
 from subevent.models.relations.preparing import Preparer
@@ -31,7 +31,7 @@ def long_example(preparer, recipe):
     """A sentence that no window holds, between two short ones."""
     text = "It rained. A war " + "and so on " * 200 + "ended. We left."
     events = {word: (text.index(word), text.index(word) + len(word)) for word in ("rained", "war", "ended", "left")}
-    document = Document.of("long", text, [(0, 10), (11, len(text) - 9), (len(text) - 8, len(text))], events)
+    document = EventDocument.of("long", text, [(0, 10), (11, len(text) - 9), (len(text) - 8, len(text))], events)
     return preparer.example(document, np.array(document.pairs()), np.zeros(6, np.int64), recipe)
 
 
@@ -46,7 +46,7 @@ def test_windows_cover_each_piece_once_and_cut_only_long_sentences(lengths, size
 
 
 def test_a_long_document_is_taken_in_passages_of_whole_sentences():
-    document = Document.of(
+    document = EventDocument.of(
         "many", "x" * 210, [(i, i + 7) for i in range(0, 210, 7)], {i: (i, i + 1) for i in range(210)}
     )
     assert PASSAGE_EVENTS == 100

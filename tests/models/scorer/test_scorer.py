@@ -42,18 +42,18 @@ def test_the_shipped_weights_rank_each_sample_well(sample, floor):
     labels = pl.read_csv(LABELS.with_name(f"sample-{sample}.tsv"), separator="\t", quote_char=None)
     votes = pl.col("^label.*$") == "Y"
     agreed = labels.filter(pl.all_horizontal(votes) == pl.any_horizontal(votes))
-    judged = load_judge(True)(agreed.select(source="parent", target="child", right=pl.all_horizontal(votes)))
+    judged = load_judge()(agreed.select(source="parent", target="child", right=pl.all_horizontal(votes)))
     assert roc_auc_score(judged["right"], judged["confidence"]) > floor
 
 
 def test_pairs_are_scored_from_their_phrases_alone():
-    judged = load_judge(True)(table(RIGHT + WRONG))
+    judged = load_judge()(table(RIGHT + WRONG))
     assert judged["confidence"][:3].min() > 0.8 and judged["confidence"][3:].max() < 0.5
     assert "no event" in judged["doubt"][4] and "coincide" in judged["doubt"][5]
 
 
 def test_a_score_needs_no_known_word_and_no_other_pair():
-    judge = load_judge(True)
+    judge = load_judge()
     together = judge(table([("[zzyzx]", "qwfp [arstd]"), *RIGHT]))["confidence"]
     assert 0 < together[0] < 0.7
     assert together[1] == judge(table(RIGHT[:1]))["confidence"][0]

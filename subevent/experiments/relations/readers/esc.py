@@ -7,12 +7,12 @@ from pathlib import Path
 from subevent.errors import InputError
 from subevent.experiments.corpus_files import find, known, parse_xml, reading, table_rows
 from subevent.models.common.types import Span
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 _LABELS = ("PRECONDITION", "RISING_ACTION", "FALLING_ACTION", "NULL")
 
 
-def read_esc(path: Path, version: str) -> list[Document]:
+def read_esc(path: Path, version: str) -> list[EventDocument]:
     """`path` is the release, or a folder of it such as `annotated_data/v1.5`."""
     what = "the Event StoryLine Corpus, with annotated_data and evaluation_format"
     find(path, "*.xml", what)
@@ -28,7 +28,7 @@ def read_esc(path: Path, version: str) -> list[Document]:
     return [_read(name, file, tables.get(name)) for name, file in files.items()]
 
 
-def _read(name: str, file: Path, table: Path | None) -> Document:
+def _read(name: str, file: Path, table: Path | None) -> EventDocument:
     with reading(file, "CAT-XML"):
         root = parse_xml(file.read_bytes())
         text, sentences, tokens = "", [], dict[str, Span]()
@@ -44,7 +44,7 @@ def _read(name: str, file: Path, table: Path | None) -> Document:
             anchors = sorted((anchor.attrib["t_id"] for anchor in markable.iter("token_anchor")), key=int)
             if anchors and markable.tag.startswith(("ACTION_", "NEG_ACTION_")):
                 events["_".join(anchors)] = (tokens[anchors[0]][0], tokens[anchors[-1]][1])
-    return Document.of(name, text.rstrip(), sentences, events, _links(table) if table else ())
+    return EventDocument.of(name, text.rstrip(), sentences, events, _links(table) if table else ())
 
 
 def _links(table: Path) -> Iterator[tuple[str, str, str]]:

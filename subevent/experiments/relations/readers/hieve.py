@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components, shortest_path
 from subevent.experiments.corpus_files import child_text, find, known, parse_xml, reading
 from subevent.ingest.sentences import sentence_spans
 from subevent.models.common.types import Span
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 SUBEVENT, COREFERENCE = "SuperSub", "Coref"
 
@@ -19,12 +19,12 @@ SUBEVENT, COREFERENCE = "SuperSub", "Coref"
 _PARAGRAPH = re.compile(r"(?:.|(?<=[\w,] )\n|\n(?=[a-z]))+")
 
 
-def read_hieve(path: Path) -> list[Document]:
+def read_hieve(path: Path) -> list[EventDocument]:
     original = path / "hievents"
     return [_read(file) for file in find(original if original.is_dir() else path, "*.xml", "HiEve's articles")]
 
 
-def _read(file: Path) -> Document:
+def _read(file: Path) -> EventDocument:
     with reading(file, "HiEve"):
         root = parse_xml(file.read_bytes())
         text = child_text(root, "Text")
@@ -40,7 +40,7 @@ def _read(file: Path) -> Document:
             )
             for link in root.iter("HierarchyRelationInfo")
         ]
-        return Document.of(file.stem, text, _sentences(text), events, closure(list(events), links))
+        return EventDocument.of(file.stem, text, _sentences(text), events, closure(list(events), links))
 
 
 def _nearest(text: str, anchor: str, position: int) -> Span:

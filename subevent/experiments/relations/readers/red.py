@@ -10,14 +10,14 @@ from subevent.errors import InputError
 from subevent.experiments.corpus_files import child_text, find, parse_xml, reading
 from subevent.ingest.sentences import sentence_spans
 from subevent.models.common.types import Span
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 _SUFFIX = ".RED-Relation.gold.completed.xml"
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _CAUSAL = re.compile(r"(?:(?:BEFORE|OVERLAP)/)?(CAUSE|PRECONDITION)S?")
 
 
-def read_red(path: Path) -> list[Document]:
+def read_red(path: Path) -> list[EventDocument]:
     annotations = find(path, f"*{_SUFFIX}", "RED, with data/source and data/annotation")
     return [_read(file) for file in annotations]
 
@@ -32,7 +32,7 @@ def _source(annotation: Path) -> Path:
     raise InputError(f"The text of {annotation} should be in {released}; give the whole RED release.")
 
 
-def _read(file: Path) -> Document:
+def _read(file: Path) -> EventDocument:
     source = _source(file)
     with reading(source, "UTF-8 text"):
         # Offsets count markup and carriage returns, so tags are blanked and line ends are left alone.
@@ -45,7 +45,7 @@ def _read(file: Path) -> Document:
             if child_text(entity, "type").strip().upper() == "EVENT"
         }
         links = [link for relation in root.iterfind("annotations/relation") for link in _links(relation)]
-    return Document.of(source.name, text, sentence_spans(text), events, links)
+    return EventDocument.of(source.name, text, sentence_spans(text), events, links)
 
 
 def _span(written: str, text: str) -> Span:

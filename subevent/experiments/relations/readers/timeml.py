@@ -11,7 +11,7 @@ from subevent.errors import InputError
 from subevent.experiments.corpus_files import find, known, parse_xml, reading, table_rows
 from subevent.ingest.sentences import sentence_spans
 from subevent.models.common.types import Span
-from subevent.models.relations.document import Document
+from subevent.models.relations.document import EventDocument
 
 _Links = list[tuple[str, str, str]]
 
@@ -37,22 +37,22 @@ class _TimeML:
     """The event id of each instance id."""
     links: _Links
 
-    def document(self, links: Iterable[tuple[str, str, str]]) -> Document:
+    def document(self, links: Iterable[tuple[str, str, str]]) -> EventDocument:
         sentences = sentence_spans(self.text.replace("``", ' "').replace("''", '" '))
         turned = [(b, a, _INVERSES[label]) if label in _INVERSES else (a, b, label) for a, b, label in links]
-        return Document.of(self.name, self.text, sentences, self.events, turned)
+        return EventDocument.of(self.name, self.text, sentences, self.events, turned)
 
     def is_word(self, event: str, word: str) -> bool:
         return event in self.events and self.text[slice(*self.events[event])].lower() == word.lower()
 
 
-def read_timebank(path: Path) -> list[Document]:
+def read_timebank(path: Path) -> list[EventDocument]:
     """The TimeBank part of TempEval-3, or any folder of TimeML files."""
     folder = next((part for part in (path / _CLEANED / "TimeBank", path / "TimeBank") if part.is_dir()), path)
     return _with_own_links(_parse(file, file.read_bytes()) for file in find(folder, "*.tml", "TimeML documents"))
 
 
-def read_causal_timebank(path: Path) -> list[Document]:
+def read_causal_timebank(path: Path) -> list[EventDocument]:
     """The TimeML release of Causal-TimeBank, zipped or not."""
     archive = path if path.suffix == ".zip" else next(iter(sorted(path.glob("*TimeML.zip"))), None)
     if archive is None:
@@ -65,7 +65,7 @@ def read_causal_timebank(path: Path) -> list[Document]:
         raise InputError(f"{archive} is not a whole zip file; download it again.") from error
 
 
-def read_matres(path: Path, texts: Path | None) -> list[Document]:
+def read_matres(path: Path, texts: Path | None) -> list[EventDocument]:
     """A row whose ids do not lead to its two verbs is left out."""
     rows = defaultdict(list)
     for file in find(path, "*.txt", "MATRES's label files"):
@@ -84,7 +84,7 @@ def read_matres(path: Path, texts: Path | None) -> list[Document]:
     return documents
 
 
-def read_timebank_dense(path: Path, texts: Path | None) -> list[Document]:
+def read_timebank_dense(path: Path, texts: Path | None) -> list[EventDocument]:
     file = find(path, "TimebankDense.T3.txt", "TimeBank-Dense's labels")[0]
     links: dict[str, _Links] = defaultdict(list)
     with reading(file, "TimeBank-Dense"):
@@ -93,7 +93,7 @@ def read_timebank_dense(path: Path, texts: Path | None) -> list[Document]:
     return [source.document(links[source.name]) for source in _labelled_texts(links, path, texts)]
 
 
-def _with_own_links(sources: Iterable[_TimeML]) -> list[Document]:
+def _with_own_links(sources: Iterable[_TimeML]) -> list[EventDocument]:
     return [source.document(source.links) for source in sources]
 
 

@@ -11,7 +11,7 @@ from subevent.settings.classifier import ClassifierSettings
 
 
 @dataclass(frozen=True)
-class Survey:
+class SeedSearch:
     seeds: pl.DataFrame
     reading: Reading
     """The events of every sentence that was read in search of the seeds."""
@@ -20,7 +20,7 @@ class Survey:
     """Each with its `kind` (pattern, neighbour or triggers) and the `evidence` that it came from."""
 
 
-def survey(finder: Finder, seeds: pl.DataFrame, mined: pl.DataFrame, settings: ClassifierSettings) -> Survey:
+def search_seeds(finder: Finder, seeds: pl.DataFrame, mined: pl.DataFrame, settings: ClassifierSettings) -> SeedSearch:
     """`mined` has every pair that a containment pattern states."""
     seeds = seeds.select(ENDS).join(mined.select(*ENDS, "evidence"), on=ENDS, how="left").sort(ENDS)
     reading = finder.search(seeds, settings.contexts)
@@ -32,7 +32,7 @@ def survey(finder: Finder, seeds: pl.DataFrame, mined: pl.DataFrame, settings: C
     if settings.same_triggers:
         kinds["triggers"] = candidate_pairs.by_triggers(reading, seeds)
     found = pl.concat(pairs.with_columns(kind=pl.lit(kind)) for kind, pairs in kinds.items())
-    return Survey(seeds, reading, contexts, without(found.unique(ENDS, keep="first"), seeds).sort(ENDS))
+    return SeedSearch(seeds, reading, contexts, without(found.unique(ENDS, keep="first"), seeds).sort(ENDS))
 
 
 def without(table: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
