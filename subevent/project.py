@@ -229,6 +229,12 @@ class Project:
 
         return exploring.query(self._workspace, cypher_or_name, parameters, write)
 
+    def query_text(self, cypher_or_name: str) -> str:
+        """Return a library query or other Cypher with the namespace's labels, to run in Browser or another client."""
+        from subevent.api import exploring
+
+        return exploring.query_text(self._workspace, cypher_or_name)
+
     def queries(self) -> Rows:
         """Return the library's queries: `name`, `parameters` with their defaults, and `description`."""
         from subevent.api import exploring
@@ -524,3 +530,30 @@ class Project:
         from subevent.api import database
 
         return database.db_browser(self._workspace)
+
+    def db_style(self) -> str:
+        """Return the style sheet for Neo4j Browser, with the namespace's labels."""
+        from subevent.api import database
+
+        return database.db_style(self._workspace)
+
+    def db_graphs(self) -> Rows:
+        """Return the database's graphs: `namespace`, `state`, `events`, `subevents`, and whether it is `yours`."""
+        from subevent.api import database
+
+        return database.db_graphs(self._workspace)
+
+    def db_take_over(self) -> None:
+        """Let this copy of a project folder overwrite the graph that another copy wrote, which is then refused."""
+        from subevent.api import database
+
+        database.db_take_over(self._workspace)
+
+    def db_withdraw(self, force: bool = False) -> dict[str, int]:
+        """Delete the graph from the database, and leave the folder alone. `force` allows another project's graph.
+
+        Returns how many `nodes` and `edges` went, and how many nodes are `kept` because a user has added to them.
+        """
+        from subevent.api import database
+
+        return database.db_withdraw(self._workspace, force)

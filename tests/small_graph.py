@@ -74,5 +74,8 @@ def fill(project):
         for label, (columns, rows) in nodes.items():
             store.sync_nodes(label, pl.DataFrame(rows, columns.split(), orient="row"))
         for kind, (columns, rows) in edges.items():
-            store.sync_edges(kind, pl.DataFrame(rows, ["source", "target", *columns.split()], orient="row"))
+            table = pl.DataFrame(rows, ["source", "target", *columns.split()], orient="row")
+            if "evidence" in columns:
+                table = table.with_columns(example=pl.col("evidence").list.first().replace_strict(SENTENCES))
+            store.sync_edges(kind, table)
     return project

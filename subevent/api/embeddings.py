@@ -13,8 +13,8 @@ from subevent.errors import InputError, ProjectError
 from subevent.files import replacing
 from subevent.kg import ownership, vector_index
 from subevent.kg.connection import Connection
-from subevent.kg.hierarchy import EDGE_COLUMNS, ENDS, subevent_edges
-from subevent.kg.lookup import Relatives, find_events
+from subevent.kg.hierarchy import EDGE_COLUMNS, NEAR_AND_FAR, subevent_edges
+from subevent.kg.lookup import Relatives, find_events, require_events
 from subevent.kg.store import Store
 from subevent.models.embeddings import export
 from subevent.models.embeddings.encoder import Encoder, load_encoder
@@ -28,6 +28,7 @@ from subevent.stages.verdicts import verdicts_digest
 from subevent.workspace import PathLike, Rows, Workspace
 
 _MOST_ROWS = 1_000_000
+_ENCODER_IS_ELSEWHERE = "its encoder is in the folder of the project that built it; pass that with --project."
 
 
 def train_embeddings(workspace: Workspace, keep_model: bool) -> Rows:
@@ -48,6 +49,8 @@ def project_encoder(workspace: Workspace) -> Encoder:
 
 
 def similar(workspace: Workspace, phrase: str, limit: int) -> Rows:
+    if not workspace.database.is_own(visited := workspace.database.graph()):
+        return _similar_without_encoder(visited, phrase, _row_limit(limit))
     graph, encoder = _embedded_graph(workspace)
     vector = vector_index.stored_vector(graph, phrase)
     if vector is None:
@@ -56,9 +59,22 @@ def similar(workspace: Workspace, phrase: str, limit: int) -> Rows:
     return vector_index.nearest(graph, phrase, vector, min(_row_limit(limit), len(encoder.events.phrases)))
 
 
+def _similar_without_encoder(graph: ownership.WholeGraph, wording: str, limit: int) -> Rows:
+    """Return the events nearest to one that has a vector in the graph."""
+    phrases = require_events(graph, wording)
+    for phrase in phrases:
+        if vector := vector_index.stored_vector(graph, phrase):
+            if phrase != wording:
+                progress.log.info("Taking %r as %r.", wording, phrase)
+            return vector_index.nearest(graph, phrase, vector, min(limit, vector_index.event_count(graph)))
+    raise ProjectError(f"The graph has no vector for {phrases[0]!r}, and {_ENCODER_IS_ELSEWHERE}")
+
+
 def predicted_edges(workspace: Workspace, wording: str, direction: Relatives, count: int) -> Rows:
     """Return guesses for a phrase as it was worded, other than what the phrases that it gathers already have."""
-    graph, (near, far) = workspace.database.graph(), ENDS[direction]
+    graph, (near, far) = workspace.database.graph(), NEAR_AND_FAR[direction]
+    if not workspace.database.is_own(graph):
+        raise ProjectError(f"Predictions are not in the graph, and {_ENCODER_IS_ELSEWHERE}")
     known = {edge[far] for edge in subevent_edges(graph, find_events(graph, wording, direction), direction)}
     meant = str(project_encoder(workspace).phrase(wording))
     guesses = [
@@ -132,8 +148,10 @@ def _embedded_graph(workspace: Workspace) -> tuple[Connection, Encoder]:
     """Return the graph and the encoder, unless the graph's vectors are not that encoder's."""
     encoder, database = _current_encoder(workspace), workspace.database
     graph = database.graph()
-    marker = ownership.marker(database.connect(), database.project_id()) or {}
-    if marker.get("vectors_model") != weights_stamp(encoder) or not marker.get(f"stage_{EMBEDDINGS.name}"):
+    graph.require_written({EMBEDDINGS.name})
+    if graph.project.get("vectors_model") != weights_stamp(encoder) or not graph.project.get(
+        f"stage_{EMBEDDINGS.name}"
+    ):
         raise ProjectError("The graph's embeddings are missing or out of date; run `subevent train embeddings`.")
     return graph, encoder
 

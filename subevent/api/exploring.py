@@ -11,8 +11,9 @@ from subevent.kg import lookup
 from subevent.kg.connection import Address
 from subevent.kg.explanations import judged_pairs, with_sentences
 from subevent.kg.hierarchy import walk
-from subevent.kg.lookup import Relatives, every_meaning, find_events, require_events
-from subevent.kg.queries import bound_parameters, library_query, run_query
+from subevent.kg.lookup import Relatives, every_meaning, find_events, require_events, why_no_relatives
+from subevent.kg.namespace import in_namespace
+from subevent.kg.queries import library_query, run_library_query, run_query
 from subevent.workspace import Rows, Workspace
 
 
@@ -26,7 +27,8 @@ def relatives(
     phrases = (find_events if may_be_new else require_events)(graph, phrase, direction)
     rows, omitted = walk(graph, phrases, direction, depth, limit or None)
     if not rows:
-        progress.log.info("The graph has no accepted %s of %r.", direction, phrase)
+        reason = why_no_relatives(graph, phrases, direction) if phrases else f"The graph has no event {phrase!r}."
+        progress.log.info("%s", reason)
     _note_omitted(omitted)
     return rows
 
@@ -47,9 +49,15 @@ def explain(workspace: Workspace, parent: str, child: str, limit: int | None) ->
 def query(workspace: Workspace, cypher_or_name: str, parameters: Mapping[str, Any] | None, write: bool) -> Rows:
     named = library_query(cypher_or_name)
     graph = workspace.database.graph()
-    values = bound_parameters(graph, named, parameters or {}) if named else parameters or {}
-    with workspace.writing() if write else nullcontext():
-        return run_query(graph, named.statement if named else cypher_or_name, values, write)
+    if named:
+        return run_library_query(graph, named, parameters or {})
+    with workspace.writing() if write and workspace.exists else nullcontext():
+        return run_query(graph, cypher_or_name, parameters or {}, write)
+
+
+def query_text(workspace: Workspace, cypher_or_name: str) -> str:
+    named = library_query(cypher_or_name)
+    return in_namespace(named.text if named else cypher_or_name, workspace.database.namespace)
 
 
 def completions(workspace: Workspace, prefix: str) -> list[str]:

@@ -9,7 +9,7 @@ import polars as pl
 from subevent import progress
 from subevent.api.ingesting import ingest
 from subevent.api.sampling import erase_retracted_pairs
-from subevent.errors import DamagedFile, InputError, UnconfirmedRemoval
+from subevent.errors import DamagedFile, DatabaseError, InputError, UnconfirmedRemoval
 from subevent.files import discard, read_record, write_json
 from subevent.ingest.file_names import Inputs, listed, names_at
 from subevent.ingest.removing import removals, remove_documents, undo_removals
@@ -30,6 +30,11 @@ def remove(workspace: Workspace, documents: Inputs, everything: bool) -> dict[st
     workspace.require_project()
     with running(workspace) as runner:
         workspace.database.require_usable()
+        for namespace in workspace.database.other_namespaces():
+            raise DatabaseError(
+                "This project also has a graph in another namespace, which would keep the text; run "
+                f"`subevent db withdraw --namespace {namespace!r}` first."
+            )
         counts = runner.repairing(lambda: _remove(workspace, list(map(str, listed(documents))), everything))
         finish_removal(runner)
         return counts
@@ -43,6 +48,7 @@ def finish_removal(runner: Runner) -> None:
     runner.erase_removed_text(STAGES)
     for name in (CORPUS_VECTORS, GROUPS):
         discard(workspace.folder / name)
+    database.server.site.forget_examples()
     runner.require(INGEST)
     if _has_graph(workspace):
         update_graph(runner)

@@ -29,12 +29,17 @@ def groups(workspace: Workspace, phrase: str | None, level: int | None) -> Rows:
         groups = [group for group in groups if group["level"] <= level]
         divided = {group["group"].rpartition(".")[0] for group in groups}
         groups = [group for group in groups if group["group"] not in divided]
-    return [group for group in groups if members is None or members.intersection(group["parents"])]
+    groups = [group for group in groups if members is None or members.intersection(group["parents"])]
+    if not groups:
+        subject = "No parent shares a" if phrase is None else f"{phrase!r} shares no"
+        progress.log.info("%s subevent with another parent, so there is no group to show.", subject)
+    return groups
 
 
 def _all_groups(workspace: Workspace) -> Rows:
     """Return the groups of all levels, which are cached until the edges change."""
-    edges = sorted(edge[:3] for edge in all_edges(workspace.database.graph()))
+    graph = workspace.database.graph()
+    edges = sorted(edge[:3] for edge in all_edges(graph))
     version = fingerprint(_GROUPS_VERSION, workspace.settings.seed, edges)
     cache = workspace.folder / GROUPS / "groups.json"
     with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
@@ -46,7 +51,9 @@ def _all_groups(workspace: Workspace) -> Rows:
         subevents.setdefault(parent, {})[child] = confidence
     with progress.task("Grouping parents"):
         groups = [group._asdict() for group in group_parents(subevents, LEVELS, workspace.settings.seed)]
-    write_json(cache, {version: groups})
+    if workspace.database.is_own(graph):
+        with suppress(OSError):  # a reader may not be allowed to write to the folder
+            write_json(cache, {version: groups})
     return groups
 
 

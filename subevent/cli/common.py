@@ -31,6 +31,7 @@ def _option(name: str, kind: Any, text: str, **details: Any) -> inspect.Paramete
 _CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 PROJECT_OPTIONS = [
     _option("project", Path, "The project folder. Default: SUBEVENT_PROJECT, else ./subevent-project."),
+    _option("namespace", str, "Which graph of a shared database to write or read.", metavar="NAME"),
     _option("preset", Preset, "Our best settings, or the method as published."),
     _option("seed", int, "The random seed."),
     _option("workers", int, "Worker processes. Default: all cores."),

@@ -1,4 +1,4 @@
-"""`subevent db`: the local server."""
+"""`subevent db`: the local server, and graphs in a shared database."""
 
 import sys
 from pathlib import Path
@@ -53,3 +53,32 @@ def browser(
     print(f"Browser:  {details['url']}\nUser:     {details['user']}\nPassword: {password}", flush=True)
     if launch and sys.stdout.isatty():
         typer.launch(details["url"])
+
+
+@command(db)
+def style(project: "Project") -> None:
+    """Print the style sheet to drop onto the Neo4j Browser of your own server."""
+    print(project.db_style(), end="")
+
+
+@command(db)
+def graphs(project: "Project", format: FormatOption = Format.TABLE) -> None:
+    """List the graphs in the database, each with its namespace."""
+    print_rows(project.db_graphs(), format, ("namespace", "state", "events", "subevents", "yours"))
+
+
+@command(db)
+def withdraw(
+    project: "Project",
+    force: Annotated[bool, typer.Option("--force", help="Allow a graph that this folder did not write.")] = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Delete the project's graph from the database, and nothing else. `build` writes it again."""
+    print_rows([project.db_withdraw(force)], format)
+
+
+@command(db)
+def take_over(project: "Project") -> None:
+    """Let this copy of a project folder overwrite the graph that another copy wrote."""
+    project.db_take_over()
+    progress.log.info("This folder now writes the graph, and its other copies are refused; run `subevent build`.")

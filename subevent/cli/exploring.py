@@ -35,14 +35,14 @@ def _relatives_command(relatives: Literal["children", "parents"], text: str) -> 
         ] = False,
         format: FormatOption = Format.TABLE,
     ) -> None:
-        from subevent.kg.hierarchy import EDGE_COLUMNS, ENDS
+        from subevent.kg.hierarchy import EDGE_COLUMNS, NEAR_AND_FAR
 
         most = _limit(limit, format, _EDGES_SHOWN if depth == 1 else _BRANCHES_SHOWN)
         edges = getattr(project, relatives)(phrase, depth, most, (limit or _PREDICTIONS) if predict else 0)
         if format is Format.TABLE and depth > 1 and edges:
             from subevent.cli.trees import print_hierarchy
 
-            print_hierarchy(edges, *ENDS[relatives])
+            print_hierarchy(edges, *NEAR_AND_FAR[relatives])
         else:
             print_rows(edges, format, [*EDGE_COLUMNS, *["level"] * (depth > 1), *["score"] * predict])
 

@@ -6,12 +6,15 @@ import typer
 
 from subevent.errors import SubeventError
 
+_OPTIONS = ("project", "namespace")
+
 
 def complete_phrase(context: typer.Context, incomplete: str) -> list[str]:
     from subevent.project import Project
 
+    folder, namespace = (context.params.get(name) or context.find_root().params.get(name) for name in _OPTIONS)
     try:
-        with Project(context.params.get("project") or context.find_root().params.get("project")) as project:
+        with Project(folder, namespace=namespace) as project:
             return project.completions(incomplete)
     except SubeventError:
         return []

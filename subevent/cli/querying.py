@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from subevent.project import Project
 
 _ROWS_SHOWN = 500
-_FOR_PROGRAMS = ("managed", "embedding", "evidence", "spans")
+_FOR_PROGRAMS = ("managed", "embedding", "evidence", "spans", "example")
 
 
 @command(app, rich_help_panel=READ)
@@ -43,7 +43,7 @@ def query(
         raise InputError("Give a Cypher statement or the name of a library query; --list shows the names.")
     named = library_query(text)
     if show:
-        print((named.text if named else text).rstrip())
+        print(project.query_text(text).rstrip())
         return
     parameters = {}
     for assignment in assignments or []:

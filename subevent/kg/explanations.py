@@ -9,13 +9,13 @@ from subevent.kg.connection import Connection, Rows
 
 
 def judged_pairs(connection: Connection, parents: Sequence[str], children: Sequence[str], rejected: bool) -> Rows:
-    """The subevent edges, and on request the rejected candidates, from any of `parents` to any of `children`."""
+    """Return the subevent edges, and on request rejected candidates, from any of `parents` to any of `children`."""
     query = statement("read/explanations", types="HAS_SUBEVENT|CANDIDATE" if rejected else "HAS_SUBEVENT")
     return connection.read(query, parents=list(parents), children=list(children))
 
 
 def with_sentences(connection: Connection, pairs: Rows) -> Rows:
-    """The pairs with each `evidence` id replaced by a `sentence`, `parent_span`, `child_span` and `documents`."""
+    """Replace each `evidence` id of the pairs by a `sentence`, `parent_span`, `child_span` and `documents`."""
     ids = sorted({id for pair in pairs for id in pair["evidence"]})
     sentences = {row["id"]: row for row in connection.read(statement("read/sentences"), ids=ids)}
 
@@ -38,7 +38,7 @@ def with_sentences(connection: Connection, pairs: Rows) -> Rows:
 
 
 def marked_pieces(evidence: Mapping[str, Any]) -> list[tuple[str, str | None]]:
-    """An evidence sentence cut at its triggers. Each piece has the role `parent`, `child` or None."""
+    """Cut an evidence sentence at its triggers. Each piece has the role `parent`, `child` or None."""
     text = evidence["sentence"]
     spans = {role: span for role in ("parent", "child") if (span := evidence[f"{role}_span"])}
     cuts = sorted({0, len(text), *(cut for span in spans.values() for cut in span)})
@@ -49,7 +49,7 @@ def marked_pieces(evidence: Mapping[str, Any]) -> list[tuple[str, str | None]]:
 
 
 def grounds(pair: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """A pair's verdict and what it rests on, as headings with a line of text each."""
+    """Return a pair's verdict and what it rests on, as headings with a line of text each."""
     verdict = f"accepted (source: {pair['source']})" if pair["accepted"] else f"rejected: {pair['reason']}"
     patterns = f" ({', '.join(pair['patterns'])})" if pair["patterns"] else ""
     lines = [
@@ -67,7 +67,7 @@ def grounds(pair: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 
 def cited(documents: Sequence[Mapping[str, Any]], most: int = 3) -> str:
-    """Where a sentence is printed."""
+    """Name the documents that have a sentence."""
     names = [", ".join(filter(None, (each["id"], each["title"], each["date"]))) for each in documents[:most]]
     return "; ".join(names) + (f"; and {len(documents) - most:,} more" if len(documents) > most else "")
 

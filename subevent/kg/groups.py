@@ -17,7 +17,7 @@ Subevents = Mapping[str, Mapping[str, float]]
 """Each parent's children, with their confidence."""
 
 _NEIGHBOURS = 10
-_PARENTS_A_BLOCK = 500
+_PARENT_BLOCK_SIZE = 500
 _EXAMPLES = 5
 
 
@@ -27,13 +27,13 @@ class Group(NamedTuple):
     level: int
     size: int
     parents: list[str]
-    """Those with the most subevents first."""
+    """Its members, those with the most subevents first."""
     shared: list[str]
     """The subevents that most of the parents have."""
 
 
 def group_parents(subevents: Subevents, levels: int, seed: int) -> list[Group]:
-    """The groups, each followed by those within it. A parent that shares no subevent is in none."""
+    """Return the groups, each followed by those within it. A parent that shares no subevent is in none."""
     parents = sorted(subevents)
     if not parents:
         return []
@@ -53,12 +53,12 @@ def group_parents(subevents: Subevents, levels: int, seed: int) -> list[Group]:
 
 
 def _sharing_graph(children: list[Mapping[str, float]]) -> nx.Graph:
-    """Each parent linked to those most like it. A subevent that many parents have counts for little."""
+    """Link each parent to those most like it. A subevent that many parents have counts for little."""
     vectors = TfidfTransformer().fit_transform(DictVectorizer().fit_transform(children)).tocsr()
     transposed = vectors.T.tocsr()
     graph = nx.Graph()
-    for start in range(0, len(children), _PARENTS_A_BLOCK):
-        block = vectors[start : start + _PARENTS_A_BLOCK] @ transposed
+    for start in range(0, len(children), _PARENT_BLOCK_SIZE):
+        block = vectors[start : start + _PARENT_BLOCK_SIZE] @ transposed
         for row in range(block.shape[0]):
             cells = slice(block.indptr[row], block.indptr[row + 1])
             others, cosines = block.indices[cells], block.data[cells].round(9)
@@ -70,7 +70,7 @@ def _sharing_graph(children: list[Mapping[str, float]]) -> nx.Graph:
 
 
 def _communities(graph: nx.Graph, members: list[int], seed: int) -> list[list[int]]:
-    """Louvain's communities among some nodes, largest first."""
+    """Return Louvain's communities among some nodes, largest first."""
     inside, part = set(members), nx.Graph()
     part.add_nodes_from(members)
     part.add_edges_from(edge for edge in graph.edges(members, data=True) if edge[1] in inside)

@@ -8,35 +8,35 @@ from subevent.kg.connection import Connection, Rows
 from subevent.kg.lookup import Relatives
 
 EDGE_COLUMNS = ("parent", "child", "confidence", "support", "source")
-ENDS = {"children": ("parent", "child"), "parents": ("child", "parent")}
+NEAR_AND_FAR = {"children": ("parent", "child"), "parents": ("child", "parent")}
 """The end of an edge that a walk leaves, and the end that it reaches."""
 
-_PARENTS_A_PAGE = 1_000
+_PARENT_PAGE_SIZE = 1_000
 
 
 def subevent_edges(connection: Connection, phrases: Sequence[str], relatives: Relatives) -> Rows:
-    """The edges from the phrases to their children or parents, best first."""
-    [found] = connection.read(statement("read/subevent_edges", end=ENDS[relatives][0]), phrases=list(phrases))
+    """Return the edges from the phrases to their children or parents, best first."""
+    [found] = connection.read(statement("read/subevent_edges", end=NEAR_AND_FAR[relatives][0]), phrases=list(phrases))
     return [dict(zip(EDGE_COLUMNS, edge, strict=True)) for edge in found["edges"]]
 
 
 def all_edges(connection: Connection, rejected: bool = False) -> list[list[Any]]:
-    """Every subevent edge as a list of `EDGE_COLUMNS`; or every rejected candidate, with its reason in last place."""
+    """Return every subevent edge as a list of `EDGE_COLUMNS`, or every rejected candidate with its reason last."""
     query = statement("read/rejected_pairs") if rejected else statement("read/subevent_edges", end="parent")
     [found] = connection.read(statement("read/parents_of_any", type="CANDIDATE" if rejected else "HAS_SUBEVENT"))
     parents = found["phrases"]
-    pages = (parents[start : start + _PARENTS_A_PAGE] for start in range(0, len(parents), _PARENTS_A_PAGE))
+    pages = (parents[start : start + _PARENT_PAGE_SIZE] for start in range(0, len(parents), _PARENT_PAGE_SIZE))
     return [edge for page in pages for edge in connection.read(query, phrases=page)[0]["edges"]]
 
 
 def walk(
     connection: Connection, phrases: Sequence[str], relatives: Relatives, depth: int, limit: int | None
 ) -> tuple[Rows, int]:
-    """Edges level by level, each with its `level`, and how many `limit` left out.
+    """Return edges level by level, each with its `level`, and how many `limit` left out.
 
     `limit` applies to the starting phrases together and then to each event. No event is expanded twice, so cycles end.
     """
-    near, far = ENDS[relatives]
+    near, far = NEAR_AND_FAR[relatives]
     rows: Rows = []
     seen, frontier, omitted = set(phrases), list(phrases), 0
     for level in range(1, depth + 1):

@@ -18,25 +18,34 @@ from subevent.tables import write_table
 
 
 class Ledger:
+    """The entries of one project, with one for each label and type."""
+
     def __init__(self, connection: Connection, folder: Path) -> None:
         self._connection, self._folder = connection, folder
 
     def recall(self, name: str) -> pl.DataFrame | None:
-        """The entry of a label or type, unless the database may have changed since."""
+        """Return the entry of a label or type, unless the database may have changed since."""
         with suppress(FileNotFoundError, pl.exceptions.PolarsError):
             entry = pl.read_parquet(self._file(name), glob=False)
-            [row] = self._connection.read(statement("project/read"))
-            if self._stamps(name, entry).items() <= row["project"].items():
+            if self._stamps(name, entry).items() <= self._marker().items():
                 return entry
         return None
 
+    def columns(self, name: str) -> list[str]:
+        """Return the columns that a table was last written with, which the database knows even without the folder."""
+        return list(self._marker().get(f"columns_{name}", []))
+
     def forget(self, name: str) -> None:
-        """Call before the first write to a table."""
+        """Stop trusting a table's entry. Call this before the first write to the table."""
         self._connection.write(statement("project/stamp"), stamps={f"digest_{name}": None, f"size_{name}": None})
 
     def record(self, name: str, entry: pl.DataFrame) -> None:
         write_table(entry, self._file(name))
-        self._connection.write(statement("project/stamp"), stamps=self._stamps(name, entry))
+        stamps = self._stamps(name, entry) | {f"columns_{name}": entry.columns}
+        self._connection.write(statement("project/stamp"), stamps=stamps)
+
+    def _marker(self) -> dict[str, Any]:
+        return dict(self._connection.read(statement("project/read"))[0]["project"])
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{name}.parquet"
@@ -46,7 +55,7 @@ class Ledger:
 
 
 class Difference:
-    """What turns the table that an entry describes into `wanted`. Without `prune`, its other rows stay."""
+    """The writes that turn the table that an entry describes into `wanted`. Without `prune`, its other rows stay."""
 
     def __init__(self, entry: pl.DataFrame, wanted: pl.DataFrame, keys: list[str], prune: bool) -> None:
         hashes, columns = hashed(wanted, keys), wanted.drop(keys).columns
@@ -64,18 +73,18 @@ class Difference:
         self.entry = pl.concat(
             [hashes.join(entry.drop(columns), on=keys, how="left"), others.clear() if prune else others], how="diagonal"
         )
-        """As it is once these are written."""
+        """The table's entry once these writes are done."""
 
     def is_empty(self) -> bool:
         return self.altered.is_empty() and self.new.is_empty() and self.stale.is_empty()
 
 
 def hashed(table: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """A table as an entry."""
+    """Return a table's entry: its keys, and a hash of each other value."""
     return table.select(*keys, pl.exclude(keys).hash())
 
 
 def table_digest(table: pl.DataFrame) -> str:
-    """A digest of a table's rows in any order."""
+    """Return a digest of a table's rows in any order."""
     hashes = table.hash_rows(0).sort().to_numpy().tobytes()
     return hashlib.sha256(str(table.schema).encode() + hashes).hexdigest()[:20]

@@ -1,22 +1,20 @@
 """From what a user typed to the events of the graph that it means."""
 
 import re
-from difflib import SequenceMatcher
+import shlex
 from typing import Literal
 
 from subevent.cypher import statement
 from subevent.errors import InputError
 from subevent.kg.connection import Connection, Rows
+from subevent.kg.suggestions import suggestions
 from subevent.phrase import Phrase, readings
 
 Relatives = Literal["children", "parents"]
 
-_SUGGESTIONS = 5
-_LEAST_LIKENESS = 0.5
-
 
 def meanings(connection: Connection, text: str) -> list[Rows]:
-    """For each reading of `text` that the graph has, likeliest first, its events: the one that it spells, then others.
+    """Return the events of each reading of `text` that the graph has, likeliest first. The one spelt so leads.
 
     A bare trigger gathers its phrases: `election` is also `[election] of president`, though not what is negated.
     Brackets ask for one phrase, and gather only if the graph lacks it.
@@ -38,7 +36,7 @@ def meanings(connection: Connection, text: str) -> list[Rows]:
 
 
 def find_events(connection: Connection, text: str, having: Relatives | None = None) -> list[str]:
-    """The phrases of the likeliest meaning that has the relatives (of either kind by default), else the likeliest."""
+    """Return the phrases of the likeliest meaning. One that has relatives (of either kind by default) goes first."""
     found = meanings(connection, text)
     sides = [having] if having else ["children", "parents"]
     linked = [events for events in found if any(event[side] for event in events for side in sides)]
@@ -46,14 +44,14 @@ def find_events(connection: Connection, text: str, having: Relatives | None = No
 
 
 def require_events(connection: Connection, text: str, having: Relatives | None = None) -> list[str]:
-    """As `find_events`, for a phrase that must be in the graph."""
+    """Return `find_events` for a phrase that must be in the graph."""
     if found := find_events(connection, text, having):
         return found
     raise unknown_event(connection, text)
 
 
 def every_meaning(connection: Connection, text: str) -> list[str]:
-    """The phrases of all meanings of a phrase that must be in the graph."""
+    """Return the phrases of all meanings of a phrase that must be in the graph."""
     if found := meanings(connection, text):
         return list(dict.fromkeys(event["phrase"] for events in found for event in events))
     raise unknown_event(connection, text)
@@ -65,20 +63,22 @@ def unknown_event(connection: Connection, text: str) -> InputError:
     return InputError(f"The graph has no event {text!r}; `subevent query top_parents` lists some that it has.")
 
 
-def suggestions(connection: Connection, text: str) -> list[str]:
-    """The phrases spelt most like `text`, with a bias to those that have subevent edges."""
-    name = readings(text)[0].name
-    words = " ".join(f"{word[:40]}~" for word in re.findall(r"[^\W_]+", name))
-    events = connection.read(statement("read/suggestions"), words=words) if words else []
-    ranked = sorted(
-        (-likeness - 0.15 * bool(event["edges"]), -event["edges"], event["phrase"])
-        for event in events
-        if (likeness := SequenceMatcher(None, name, event["name"]).ratio()) >= _LEAST_LIKENESS
-    )
-    return [phrase for *_, phrase in ranked[:_SUGGESTIONS]]
+def why_no_relatives(connection: Connection, phrases: list[str], relatives: Relatives) -> str:
+    """Return a sentence that says what the graph has for events that have no accepted children, or no parents."""
+    events = connection.read(statement("read/edge_counts"), phrases=phrases)
+    opposite = "parents" if relatives == "children" else "children"
+    rejected, others = (sum(event[column] for event in events) for column in (f"rejected_{relatives}", opposite))
+    if not rejected:
+        why = f"no sentence that was read gives it {'a subevent' if relatives == 'children' else 'a parent'}"
+    else:
+        why = f"its candidates ({rejected:,}) were all turned down"
+        if relatives == "children":
+            why += f", and `subevent query rejected -p event={shlex.quote(events[0]['phrase'])}` says why"
+    advice = f" `subevent {opposite}` shows its {opposite} ({others:,})." if others else ""
+    return f"{phrases[0]!r} has no accepted {relatives}: {why}.{advice}"
 
 
 def completions(connection: Connection, prefix: str) -> list[str]:
-    """Names that start with `prefix`. Their words are joined by `_`, which commands accept and shells leave alone."""
+    """Return names that start with `prefix`, with `_` between words, which commands accept and shells leave alone."""
     rows = connection.read(statement("read/completions"), prefix=prefix.lower().replace("_", " "))
     return [name for row in rows if re.fullmatch(r"[\w-]+", name := row["name"].replace(" ", "_"))]

@@ -1,60 +1,128 @@
-"""Whose data a database holds and whether it is whole, as its `(:Project)` node says."""
+"""Whose graph a namespace holds and which parts of it are whole, as its `(:Project)` node says."""
 
+import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import neo4j
 
-from subevent.cypher import statement, statements
+from subevent.cypher import quoted, statement
 from subevent.errors import DatabaseError, ProjectError, refuse_newer
-from subevent.kg.connection import Connection
+from subevent.files import fingerprint
+from subevent.kg.connection import Connection, Rows
+from subevent.kg.namespace import without_text
+from subevent.kg.schema import (
+    ADDED_PROPERTIES,
+    KEYS,
+    LABELS,
+    PUBLISH,
+    RELATIONSHIPS,
+    STAGE_OF,
+    index_definitions,
+    pattern,
+)
 
 FORMAT = 1
-PUBLISH = "publish"
-"""The stage that writes the events and their edges, to which the other stages add."""
+
+_WITHDRAWN = "withdrawn"
+# An edge of any type, or a node of any label that is matched by itself.
+_ANYTHING = re.compile(
+    r"--|-\s*\[[^\]:]*\]\s*-|\bMATCH\s*\(\s*\w*\s*(?:\{[^}]*\}\s*)?\)(?!\s*<?-)", flags=re.IGNORECASE
+)
+_ANY_PROPERTY = re.compile(r"\b(?:keys|properties)\s*\(|\.\*", flags=re.IGNORECASE)
 
 
-def marker(connection: Connection, project_id: str) -> dict[str, Any] | None:
-    """The properties of this project's `(:Project)` node; None if it has written nothing here."""
+def marker(connection: Connection, project_id: str | None) -> dict[str, Any] | None:
+    """Return the properties of the graph's `(:Project)` node, or None if there is no graph.
+
+    The graph must be that of `project_id`. A reader that has no project passes None.
+    """
     found = [row["project"] for row in connection.read(statement("project/read"))]
-    if not found:
+    if not found or [each.get("state") for each in found] == [_WITHDRAWN]:
         return None
-    if len(found) > 1 or found[0].get("id") != project_id:
-        raise DatabaseError(
-            f"The database at {connection.address.shown} holds another project; "
-            "choose an empty one with NEO4J_URI or NEO4J_DATABASE."
-        )
+    if len(found) > 1 or not found[0].get("managed") or project_id not in (None, found[0].get("id")):
+        raise DatabaseError(f"{_place(connection)} holds another project; {_elsewhere(connection)}.")
     refuse_newer("The graph", found[0]["format"], FORMAT)
     return dict(found[0])
 
 
-def require_complete(connection: Connection, project_id: str) -> dict[str, Any]:
-    """Refuse a graph that is missing or partly written. Returns `marker`."""
+def graphs(connection: Connection) -> Rows:
+    """Return a row for each graph in the database, whatever the connection's namespace."""
+    found = []
+    for row in connection.read(statement("project/marker_labels")):
+        namespace = row["label"].partition("_")[2] or None
+        described = connection.within(namespace).read(statement("project/describe"))
+        found += [{"namespace": namespace} | each for each in described]
+    return found
+
+
+def require_published(connection: Connection, project_id: str | None) -> dict[str, Any]:
+    """Refuse a graph whose events and edges are missing or partly written. Returns `marker`."""
     project = marker(connection, project_id)
     if project is None:
-        raise ProjectError("This project has no graph yet; run `subevent build` first.")
-    if project["state"] != "complete":
-        raise ProjectError(
-            "The graph is incomplete: a stage is writing to it or was interrupted; wait, or run `subevent build`."
-        )
+        if project_id is not None:
+            raise ProjectError("This project has no graph yet; run `subevent build` first.")
+        if others := ", ".join(repr(each["namespace"] or "") for each in graphs(connection)):
+            outside = "" if connection.address.namespace else " outside a namespace"
+            raise ProjectError(f"{_place(connection)} has no graph{outside}; pass --namespace with one of {others}.")
+        raise ProjectError(f"{_place(connection)} has no graph; check NEO4J_DATABASE, or run `subevent build`.")
+    _require_written(project, {PUBLISH})
     return project
 
 
-def require_published(connection: Connection, project_id: str) -> None:
-    """All that a later stage needs of the graph, so that two interrupted ones cannot wait for each other."""
-    if PUBLISH in ((marker(connection, project_id) or {}).get("pending") or [PUBLISH]):
-        require_complete(connection, project_id)
+def _require_written(project: dict[str, Any], stages: set[str]) -> None:
+    """Refuse a graph if one of `stages` is writing to it. An unknown stage may be writing any part."""
+    unaffected = set(STAGE_OF.values()) - stages
+    if project["state"] != "complete":
+        for stage in project.get("pending") or [PUBLISH]:
+            if stage not in unaffected:
+                raise ProjectError(
+                    f"The graph is incomplete: the {stage} stage is writing to it or was interrupted; wait, or run "
+                    "`subevent build` in its project."
+                )
+
+
+def stages_read(cypher: str) -> set[str]:
+    """Return the stages that write what a statement may read."""
+    code = without_text(cypher)
+    if _ANYTHING.search(code):
+        return set(STAGE_OF.values())
+    words = {*re.findall(r"[A-Za-z_]\w*", code), *re.findall(r"(?<=_)[a-z]+", code)}  # an index names its property
+    if _ANY_PROPERTY.search(code):
+        words.update(ADDED_PROPERTIES)
+    return {PUBLISH, *(STAGE_OF[word] for word in words & STAGE_OF.keys())}
 
 
 class WholeGraph(Connection):
-    """A reader's connection. A read fails, rather than mix two results, if a stage has written since it was opened."""
+    """A reader's connection.
 
-    def __init__(self, connection: Connection, project_id: str) -> None:
+    A read fails, rather than mix two results, if a part of the graph that the reader uses is being written, or has been
+    since the connection was opened.
+    """
+
+    def __init__(self, connection: Connection, project_id: str | None) -> None:
         self.address, self.driver = connection.address, connection.driver
         self._unchecked, self._project_id = connection, project_id
-        self._version = require_complete(connection, project_id).get("version")
+        self.project = require_published(connection, project_id)
+        """The `marker` as it was when the connection was opened."""
+        self._stages_read = {PUBLISH}
+
+    @property
+    def version(self) -> str | None:
+        """A token that changes whenever a stage writes."""
+        return self.project.get("version")
+
+    def prepared(self, statement: str) -> str:
+        self.require_written(stages_read(statement))
+        return super().prepared(statement)
+
+    def require_written(self, stages: set[str]) -> None:
+        """Refuse to go on if one of these stages is writing, and have later reads fail if one of them writes."""
+        _require_written(self.project, stages)
+        self._stages_read |= stages
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
@@ -68,17 +136,20 @@ class WholeGraph(Connection):
             self._require_unchanged()
 
     def _require_unchanged(self) -> None:
-        if (marker(self._unchecked, self._project_id) or {}).get("version") != self._version:
+        now = marker(self._unchecked, self._project_id) or {}
+        if now.get("version") == self.version:
+            return
+        versions = (name for name in now if name.startswith("version_") and now[name] != self.project.get(name))
+        written = {name.removeprefix("version_") for name in versions} or {PUBLISH}
+        if written - (set(STAGE_OF.values()) - self._stages_read):
             raise ProjectError("The result would be incomplete: a stage wrote to the graph meanwhile; try again.")
 
 
-def stamp(connection: Connection, project_id: str, stage: str) -> str | None:
-    """The fingerprint of what a stage last wrote to this database in full."""
-    return (marker(connection, project_id) or {}).get(f"stage_{stage}")
-
-
 def intact_stamp(connection: Connection, project_id: str, stage: str) -> str | None:
-    """As `stamp`, unless part of that may be gone: events were published since, or somebody deleted something."""
+    """Return the fingerprint of what a stage last wrote to this graph in full.
+
+    It is None if part of that may be gone: events were published since, or somebody deleted something.
+    """
     project = marker(connection, project_id) or {}
     if stage not in project.get("intact", []):
         return None
@@ -87,33 +158,79 @@ def intact_stamp(connection: Connection, project_id: str, stage: str) -> str | N
 
 
 def sizes(connection: Connection) -> dict[str, int]:
-    """The number of nodes or edges under each of our labels and types. Neo4j keeps these counted."""
-    return connection.read(statement("project/sizes"))[0]
+    """Return the number of nodes or edges under each of our labels and types. Neo4j keeps these counted."""
+    counts = (f"COUNT {{ {pattern(name)} }} AS {quoted(name)}" for name in (*LABELS, *RELATIONSHIPS))
+    return connection.read(f"RETURN {', '.join(counts)}")[0]
 
 
-def require_writable(connection: Connection, project_id: str) -> dict[str, Any] | None:
-    """Refuse a database that holds another project, or foreign nodes under our labels. Returns `marker`."""
+def folder_marks(manifest: Path) -> list[str]:
+    """Return two marks that tell a project folder from a copy of it. A move within a disk keeps both.
+
+    Either is enough to know the folder by, since some file systems renumber inodes, and `chmod` changes a file's ctime.
+    """
+    return [fingerprint("inode", manifest.parent.stat().st_ino), fingerprint("ctime", manifest.stat().st_ctime_ns)]
+
+
+def is_from_copy(project: dict[str, Any], marks: Collection[str]) -> bool:
+    """Return whether a `marker` names another folder than the one with these marks. Some graphs name none."""
+    return set(marks).isdisjoint(project.get("folder") or marks)
+
+
+def require_writable(connection: Connection, project_id: str, marks: Collection[str]) -> dict[str, Any] | None:
+    """Refuse the graph of another project or copy, and somebody else's nodes under our labels. Returns `marker`."""
     project = marker(connection, project_id)
-    for row in connection.read(statement("project/foreign_labels"), claimed=project is not None):
+    if project and is_from_copy(project, marks):
         raise DatabaseError(
-            f"The database at {connection.address.shown} has :{':'.join(row['labels'])} nodes that this project did "
-            "not write; relabel them, or choose another database with NEO4J_URI or NEO4J_DATABASE."
+            f"{_place(connection)} holds a graph that another copy of this project folder wrote; give this copy a "
+            "graph of its own with --namespace NAME, or run `subevent db take-over` to let it overwrite that one."
+        )
+    claimed = bool(project or connection.read(statement("project/read")))
+    for row in connection.read(statement("project/foreign_labels", labels="|".join(KEYS)), claimed=claimed):
+        raise DatabaseError(
+            f"{_place(connection)} has :{':'.join(row['labels'])} nodes that this project did not write; "
+            f"{_elsewhere(connection)}."
         )
     return project
 
 
+def take_over(connection: Connection, project_id: str, marks: Collection[str]) -> None:
+    """Make the folder that has these marks the one copy of the project that may write its graph."""
+    if (project := marker(connection, project_id)) and project.get("folder") != list(marks):
+        connection.write(statement("project/stamp"), stamps={"folder": list(marks)})
+
+
 @contextmanager
-def stage_writes(connection: Connection, project_id: str, stage: str, fingerprint: str | None) -> Iterator[None]:
-    """Mark the graph incomplete from a stage's first write to its last."""
-    project = require_writable(connection, project_id)
-    if project is None or project["state"] != "complete":
+def stage_writes(
+    connection: Connection, project_id: str, stage: str, written: str | None, marks: Collection[str]
+) -> Iterator[None]:
+    """Mark a stage's part of the graph incomplete from its first write to its last. `written` is its fingerprint."""
+    project, definitions = require_writable(connection, project_id, marks), index_definitions()
+    if project is None or project["state"] != "complete" or project.get("indexes") != fingerprint(definitions):
         connection.write(statement("project/claim"), id=project_id, format=FORMAT)
-        for definition in statements("schema"):
+        marker(connection, project_id)  # another project may have claimed it at the same moment
+        for definition in definitions:
             connection.write(definition)
-    stamps: dict[str, Any] = {f"stage_{stage}": None, "version": secrets.token_hex(8)}
+    begin_stage(connection, stage, {"indexes": fingerprint(definitions), "folder": list(marks)})
+    yield
+    if written is not None:
+        connection.write(statement("project/end_stage"), stage=stage, stamps={f"stage_{stage}": written})
+
+
+def begin_stage(connection: Connection, stage: str, stamps: dict[str, Any]) -> None:
+    """Tell readers that a stage is writing, and set some other properties of the `(:Project)` node."""
+    version = secrets.token_hex(8)
+    stamps = stamps | {f"stage_{stage}": None, "version": version, f"version_{stage}": version}
     if stage == PUBLISH:
         stamps["intact"] = []
     connection.write(statement("project/begin_stage"), stage=stage, stamps=stamps)
-    yield
-    if fingerprint is not None:
-        connection.write(statement("project/end_stage"), stage=stage, stamps={f"stage_{stage}": fingerprint})
+
+
+def _place(connection: Connection) -> str:
+    address = connection.address
+    return f"The {f'namespace {address.namespace!r} of the ' if address.namespace else ''}database at {address.shown}"
+
+
+def _elsewhere(connection: Connection) -> str:
+    if connection.address.namespace:
+        return "choose another --namespace"
+    return "keep this project's graph beside that with --namespace NAME, or choose another database with NEO4J_DATABASE"

@@ -15,7 +15,7 @@ _SHARED = {"parent": pl.String, "child": pl.String, "confidence": pl.Float64, "s
 
 
 def pair_table(connection: Connection, include_rejected: bool) -> pl.DataFrame:
-    """Every subevent edge, and on request every candidate that did not become one, sorted by parent and child."""
+    """Return every subevent edge, and on request every rejected candidate, sorted by parent and child."""
     accepted = pl.DataFrame(all_edges(connection), _SHARED | {"source": pl.String}, orient="row")
     tables = [accepted.with_columns(accepted=True)]
     if include_rejected:
@@ -42,7 +42,7 @@ def write_pairs(pairs: pl.DataFrame, path: Path) -> None:
 
 
 def _notation(parent: str, child: str, support: int | None) -> str:
-    """A line as in the authors' `extract_subevent_pairs.txt`, whose one number is the count of hits."""
+    """Return a line as in the authors' `extract_subevent_pairs.txt`, whose one number is the count of hits."""
     if set(parent + child) & set("<>"):
         raise InputError(f"The published notation cannot hold the < or > in {parent!r}, {child!r}; write a .tsv file.")
     return f"< {parent} > -> < {child} >" + ("\n" if support is None else f" | {support}\n")

@@ -59,7 +59,9 @@ def publish(
         "Document": documents,
     }
     links = {"IN": places.select(source=_shown(pl.col("sentences")), target="id").unique()}
-    store.sync(nodes, checked.guides | links | {kind: table.with_columns(stored) for kind, table in edges.items()})
+    example = pl.col("evidence").list.first().replace_strict(sentences["id"], sentences["text"], default=None)
+    stored_edges = {kind: table.with_columns(*stored, example=example) for kind, table in edges.items()}
+    store.sync(nodes, checked.guides | links | stored_edges)
     return {"Event": len(events), "Sentence": len(sentences)} | {kind: len(table) for kind, table in edges.items()}
 
 

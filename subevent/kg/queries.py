@@ -16,10 +16,11 @@ from subevent.kg.connection import Connection, Rows
 from subevent.kg.lookup import require_events
 
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+_WITH_WARNINGS = {"notifications_min_severity": "WARNING"}
 
 
 def library_query(text: str) -> library.LibraryQuery | None:
-    """The library query that `text` names, or None if it is Cypher. No statement is a single word."""
+    """Return the library query that `text` names, or None if it is Cypher. No statement is a single word."""
     if not re.fullmatch(r"[\w.-]*", text.strip()):
         return None
     name = text.strip().lower().removesuffix(".cypher").replace("-", "_")
@@ -30,7 +31,7 @@ def library_query(text: str) -> library.LibraryQuery | None:
 
 
 def bound_parameters(connection: Connection, query: library.LibraryQuery, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The query's defaults with the given values, as the defaults' types. Plain wording becomes a graph's phrase."""
+    """Return the defaults updated with the given values, in the same types. Plain wording becomes a phrase."""
     values = dict(query.defaults)
     for name, value in given.items():
         if name not in values:
@@ -44,8 +45,20 @@ def bound_parameters(connection: Connection, query: library.LibraryQuery, given:
     return values
 
 
+def run_library_query(connection: Connection, query: library.LibraryQuery, given: Mapping[str, Any]) -> Rows:
+    """Run a library query, and say why if it gives no rows."""
+    values = bound_parameters(connection, query, given)
+    rows = run_query(connection, query.statement, values, write=False)
+    if not rows:
+        examples = [name for name, value in values.items() if isinstance(value, str) and name not in given]
+        advice = "".join(f" It took {values[name]!r} as {name}; choose with -p {name}=…." for name in examples)
+        reason = f"{query.name} is empty if {query.empty_if}" if query.empty_if else "Nothing in the graph matches."
+        progress.log.info("%s%s", reason, advice)
+    return rows
+
+
 def typed_value(text: str) -> Any:
-    """What was typed on a command line: a JSON value if it is one, else the text."""
+    """Return what was typed on a command line as a JSON value if it is one, and otherwise as text."""
     try:
         return json.loads(text)
     except ValueError:
@@ -64,9 +77,9 @@ def _typed(name: str, value: Any, kind: type) -> Any:
 def run_query(connection: Connection, cypher: str, parameters: Mapping[str, Any], write: bool) -> Rows:
     """Run a statement once, since a user's write need not be safe to retry. The server enforces read-only."""
     mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
-    with connection.explained(), connection.session(default_access_mode=mode) as session:
+    with connection.explained(), connection.session(default_access_mode=mode, **_WITH_WARNINGS) as session:
         try:
-            result = session.run(cypher, dict(parameters))
+            result = session.run(connection.prepared(cypher), dict(parameters))
             rows = [{name: plain(value) for name, value in record.items()} for record in result]
         except exceptions.ClientError as error:
             if not write and error.code == "Neo.ClientError.Statement.AccessMode":
@@ -74,14 +87,19 @@ def run_query(connection: Connection, cypher: str, parameters: Mapping[str, Any]
             raise
         except OverflowError as error:
             raise InputError(f"A parameter is too large for Neo4j ({error}); pass it as text.") from error
-        changes = {name: count for name, count in vars(result.consume().counters).items() if type(count) is int}
+        summary = result.consume()
+    changes = {name: count for name, count in vars(summary.counters).items() if type(count) is int}
+    if not rows and not changes:
+        for status in summary.gql_status_objects:
+            if status.classification == neo4j.NotificationClassification.UNRECOGNIZED:
+                progress.log.info("Neo4j says: %s", status.status_description.removeprefix("warn: "))
     if changes:
         progress.log.info("%s.", ", ".join(f"{name.replace('_', ' ')}: {count}" for name, count in changes.items()))
     return rows
 
 
 def plain(value: Any) -> Any:
-    """A node as its properties, a relationship as those and its `type`, a path as a list of both, a time as text."""
+    """Return a node as its properties, an edge as those and its `type`, a path as a list of both, a time as text."""
     if isinstance(value, graph.Path):
         steps = zip(value.relationships, value.nodes[1:], strict=True)
         return plain([value.start_node, *(part for step in steps for part in step)])

@@ -10,8 +10,8 @@ import polars as pl
 from subevent.ingest.pairs import ENDS
 from subevent.kg import similarity
 from subevent.kg.definitions import define
+from subevent.kg.schema import RELATIONSHIPS
 from subevent.kg.slpa import Graph, Labels, consensus
-from subevent.kg.store import ENDS as LABELS
 from subevent.kg.store import Store
 from subevent.kg.sync import Sync
 from subevent.settings.graph import CheckSettings
@@ -85,7 +85,7 @@ def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
     offsets = {"Event": 0, "Definition": len(checked.events)}
 
     def numbers(end: int) -> np.ndarray:
-        columns = [(table[ENDS[end]], LABELS[kind][end]) for kind, table in edges.items()]
+        columns = [(table[ENDS[end]], RELATIONSHIPS[kind].ends[end]) for kind, table in edges.items()]
         parts = [
             column.cast(pl.Enum(keys[label])).to_physical().cast(pl.Int32) + offsets[label] for column, label in columns
         ]

@@ -6,7 +6,8 @@ import shutil
 import socket
 import subprocess
 import time
-from contextlib import ExitStack, suppress
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,10 +28,14 @@ _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 _START_SECONDS = 300
 _STOP_SECONDS = 90
 _LEAST_FREE_BYTES = 32 << 20
+_PORTS = range(20_000, 32_000, 2)
+"""These are below the ports that systems give to outgoing connections."""
 
 
 @dataclass(frozen=True)
 class Running:
+    """A local server that is up."""
+
     pid: int
     bolt_port: int
     http_port: int
@@ -50,6 +55,7 @@ class LocalServer:
     def __init__(self, home: Path) -> None:
         self.home = home.resolve()
         self.password_file = self.home / "password"
+        self.site = browser.Site(self.home)
         self._record = self.home / "server.json"
         self._transaction_logs = self.home / "data" / "transactions" / "neo4j"
 
@@ -62,7 +68,7 @@ class LocalServer:
         return (self.home / "data" / "databases").exists()
 
     def running(self) -> Running | None:
-        """The server, if it is up and was started for the folder where it is now."""
+        """Return the server, if it is up and was started for the folder where it is now."""
         process = self._process()
         if process is None or f"--home-dir={self.home}" not in process.cmdline():
             return None
@@ -75,7 +81,7 @@ class LocalServer:
             return running
         from filelock import FileLock
 
-        java = java_command()
+        java = java_command(Path(self.site.folder.name))  # relative, since the path may have a colon
         self.home.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES:  # it would hang, unable to say why
             raise DatabaseError(f"There is no room for Neo4j in {self.home}; free some disk space and try again.")
@@ -104,7 +110,7 @@ class LocalServer:
         discard(self._transaction_logs)
 
     def _process(self) -> psutil.Process | None:
-        """Process ids are reused and folders are copied, so the command and working folder must match too."""
+        """Return the recorded process if its command and folder match, as ids are reused and folders copied."""
         with suppress(FileNotFoundError, ValueError, psutil.Error):
             process = psutil.Process(read_json(self._record)["pid"])
             if _ENTRY_POINT in process.cmdline() and self.home.samefile(process.cwd()):
@@ -112,10 +118,12 @@ class LocalServer:
         return None
 
     def _launch(self, java: list[str], heap: str, page_cache: str) -> Running:
-        bolt_port, http_port = _free_ports(2)
-        self._configure(bolt_port, http_port, page_cache)
+        bolt_port, http_port = _free_ports(self.home)
+        password = self.password if self.password_file.exists() else secrets.token_hex(16)
+        self._configure(bolt_port, http_port, page_cache, password)
         if not self.password_file.exists():
-            self._set_first_password(java)
+            self._set_first_password(java, password)
+        self.site.prepare()
         options = [f"-Xmx{heap}", "-XX:MaxDirectMemorySize=512m", "-XX:+UseParallelGC", _owner_mark()]
         arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}", "--console-mode"]
         log = self.home / "console.log"
@@ -142,7 +150,7 @@ class LocalServer:
             raise
         return Running(**record)
 
-    def _configure(self, bolt_port: int, http_port: int, page_cache: str) -> None:
+    def _configure(self, bolt_port: int, http_port: int, page_cache: str, password: str) -> None:
         settings = {
             "server.default_listen_address": HOST,
             "server.default_advertised_address": HOST,
@@ -165,23 +173,23 @@ class LocalServer:
             "db.tx_log.rotation.size": "32m",
             "db.tx_log.rotation.retention_policy": "2 files",
             "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
-            **browser.settings(HOST, http_port),
+            **browser.settings(HOST, http_port, password),
         }
         with replacing(self.home / "conf" / "neo4j.conf") as scratch:
             scratch.write_text("".join(f"{key}={value}\n" for key, value in settings.items()), encoding="utf-8")
 
-    def _set_first_password(self, java: list[str]) -> None:
+    def _set_first_password(self, java: list[str], password: str) -> None:
         if self.has_data:
             raise DatabaseError(
                 f"{self.password_file} is missing; restore it, or delete {self.home} and run `subevent build`."
             )
-        password = secrets.token_hex(16)
         # An argument file, since every user of the machine can read a command line.
         arguments = self.home / "first-password.args"
         arguments.write_text(f"{_ADMIN_TOOL} dbms set-initial-password {password}", encoding="utf-8")
         try:
             result = subprocess.run(
                 [*java, "-XX:TieredStopAtLevel=1", f"@{arguments}"],
+                cwd=self.home,
                 env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
                 capture_output=True,
                 text=True,
@@ -196,11 +204,11 @@ class LocalServer:
             scratch.write_text(password + "\n", encoding="utf-8")
 
 
-def java_command() -> list[str]:
-    """`java` with Neo4j on its class path."""
+def java_command(*folders: Path) -> list[str]:
+    """Return `java` with Neo4j and some folders on its class path."""
     jars = assets.cached(f"neo4j-{VERSION}", lambda to: assets.download_jars([f"org.neo4j:neo4j:{VERSION}"], to))
     opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES]
-    class_path = f"{jars / '*'}{os.pathsep}{browser.site()}"
+    class_path = os.pathsep.join(map(str, [jars / "*", *folders]))
     return [str(assets.java()), "-cp", class_path, "-Dfile.encoding=UTF-8", *opens]
 
 
@@ -215,7 +223,7 @@ def stop_all() -> list[str]:
 
 
 def _servers(argument: str) -> list[psutil.Process]:
-    """The Neo4j processes that were started with an argument."""
+    """Return the Neo4j processes that were started with an argument."""
     wanted = {_ENTRY_POINT, argument}
     return [process for process in psutil.process_iter(["cmdline"]) if wanted <= set(process.info["cmdline"] or ())]
 
@@ -235,6 +243,13 @@ def _end(process: psutil.Process, at_once: bool = False) -> None:
                 time.sleep(0.05)
 
 
-def _free_ports(count: int) -> list[int]:
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count)]
+def _free_ports(home: Path) -> tuple[int, int]:
+    """Return the two ports that a folder's path picks, or if those are taken the next free ones.
+
+    Browser keeps saved queries by address, so a server has to come back at the same one.
+    """
+    first = zlib.crc32(os.fsencode(home)) % len(_PORTS)
+    for port in (*_PORTS[first:], *_PORTS[:first]):
+        with suppress(OSError), socket.create_server((HOST, port)), socket.create_server((HOST, port + 1)):
+            return port, port + 1
+    raise DatabaseError(f"Neo4j cannot listen on any port of {HOST}; allow that, or use a server with NEO4J_URI.")

@@ -7,31 +7,19 @@ import polars as pl
 
 from subevent.cypher import statement
 from subevent.kg.connection import Connection
+from subevent.kg.schema import KEYS, RELATIONSHIPS
 
-KEYS = {"Event": "phrase", "Definition": "synset", "EventType": "name", "Sentence": "id", "Document": "id"}
-ALL_KEYS = KEYS | {"Project": "id"}
-"""With the marker node, which no table holds."""
-ENDS = {
-    "CANDIDATE": ("Event", "Event"),
-    "HAS_SUBEVENT": ("Event", "Event"),
-    "SIMILAR_TO": ("Event", "Event"),
-    "BEFORE": ("Event", "Event"),
-    "CAUSES": ("Event", "Event"),
-    "DEFINED_BY": ("Event", "Definition"),
-    "SUGGESTS": ("Definition", "Event"),
-    "OF_TYPE": ("Event", "EventType"),
-    "IN": ("Sentence", "Document"),
-}
 Schema = Mapping[str, Any]
 Columns = list[tuple[Any, ...]]
 
-_NODES_A_PAGE = 1_000
+_NODE_PAGE_SIZE = 1_000
 _RENAMED = {"origin": "source"}
 
 
 class Store:
-    """Edge tables have `source` and `target` columns of node keys; every other column is a property.
+    """A reader of the graph's tables.
 
+    Edge tables have `source` and `target` columns of node keys, and every other column is a property.
     The property `source` of `HAS_SUBEVENT` is therefore the column `origin`.
     """
 
@@ -39,25 +27,25 @@ class Store:
         self.connection = connection
 
     def nodes(self, label: str, properties: Schema | None = None) -> pl.DataFrame:
-        """The project's nodes of a label in key order: the key, and the properties asked for."""
+        """Return the project's nodes of a label in key order: the key, and the properties asked for."""
         schema = {KEYS[label]: pl.String, **(properties or {})}
         return _table(self.pages(label, list(schema)), schema)
 
     def edges(self, kind: str, properties: Schema | None = None) -> pl.DataFrame:
-        """The project's edges of a type, sorted by `source` and `target`."""
+        """Return the project's edges of a type, sorted by `source` and `target`."""
         schema = {"source": pl.String, "target": pl.String, **(properties or {})}
         return _table(self.pages(kind, stored_names(properties or {})), schema).sort("source", "target")
 
     def pages(self, name: str, properties: list[str]) -> Iterator[Columns]:
-        """Some properties of a label's nodes or a type's edges. Before those, an edge has the keys of its ends."""
-        if name in ENDS:
-            label, target = ENDS[name]
+        """Yield some properties of a label's nodes or a type's edges. An edge has the keys of its ends before those."""
+        if name in RELATIONSHIPS:
+            label, target = RELATIONSHIPS[name].ends
             query = statement("export/edges", type=name, label=label, key=KEYS[label], target_key=KEYS[target])
         else:
-            query = statement("export/nodes", label=name, key=ALL_KEYS[name])
+            query = statement("export/nodes", label=name, key=KEYS[name])
         after = ""
         while after is not None:
-            [page] = self.connection.read(query, after=after, limit=_NODES_A_PAGE, properties=properties)
+            [page] = self.connection.read(query, after=after, limit=_NODE_PAGE_SIZE, properties=properties)
             if page["rows"]:
                 yield list(zip(*page["rows"], strict=True))
             after = page["last"]
@@ -72,5 +60,5 @@ def _table(pages: Iterable[Columns], schema: Schema) -> pl.DataFrame:
 
 
 def stored_names(columns: Iterable[str]) -> list[str]:
-    """The properties that hold these columns."""
+    """Return the properties that hold these columns."""
     return [_RENAMED.get(name, name) for name in columns]

@@ -7,8 +7,8 @@ from subevent import progress
 from subevent.cypher import statement
 from subevent.kg.connection import Connection, Rows
 
-_NUMBERS_A_BATCH = 250_000
-_CLEARED_A_BATCH = 5_000
+_NUMBER_BATCH_SIZE = 250_000
+_NODE_BATCH_SIZE = 5_000
 
 
 def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any, model: str | None = None) -> None:
@@ -22,10 +22,13 @@ def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any, 
         connection.write(statement("project/stamp"), stamps={"vectors_model": None})
         connection.write(statement("embeddings/drop_index"))
     stale = [phrase for phrase in held["phrases"] if phrase not in kept]
-    for start in range(0, len(stale), _CLEARED_A_BATCH):
-        connection.write(statement("embeddings/clear"), phrases=stale[start : start + _CLEARED_A_BATCH])
+    for start in range(0, len(stale), _NODE_BATCH_SIZE):
+        connection.write(statement("embeddings/clear"), phrases=stale[start : start + _NODE_BATCH_SIZE])
     connection.write(statement("project/stamp"), stamps={"vectors_model": model})
-    missing, size = [i for i, phrase in enumerate(phrases) if phrase not in kept], _NUMBERS_A_BATCH // vectors.shape[1]
+    missing, size = (
+        [i for i, phrase in enumerate(phrases) if phrase not in kept],
+        _NUMBER_BATCH_SIZE // vectors.shape[1],
+    )
     for start in progress.track(range(0, len(missing), size), "Writing embeddings"):
         rows = missing[start : start + size]
         connection.write(
@@ -41,8 +44,12 @@ def stored_vector(connection: Connection, phrase: str) -> list[float] | None:
 
 
 def nearest(connection: Connection, phrase: str, vector: list[float], limit: int) -> Rows:
-    """The events other than `phrase` whose vectors have the highest cosine with `vector`."""
+    """Return the events other than `phrase` whose vectors have the highest cosine with `vector`."""
     return connection.read(statement("embeddings/nearest"), phrase=phrase, vector=vector, limit=limit)
+
+
+def event_count(connection: Connection) -> int:
+    return int(connection.read(statement("embeddings/event_count"))[0]["events"])
 
 
 def paired(connection: Connection, phrase: str) -> list[str]:

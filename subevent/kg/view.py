@@ -12,7 +12,7 @@ from typing import Any
 
 from subevent.kg.connection import Connection, Rows
 from subevent.kg.explanations import cited, grounds, judged_pairs, marked_pieces, with_sentences
-from subevent.kg.hierarchy import ENDS, subevent_edges
+from subevent.kg.hierarchy import NEAR_AND_FAR, subevent_edges
 from subevent.kg.lookup import Relatives
 
 _PAGES = Path(__file__).parent / "pages"
@@ -42,7 +42,7 @@ def _best_supported(connection: Connection, phrases: Sequence[str], relatives: R
     """One phrase's edges before the next one's, or a bare trigger would give many scattered pairs."""
     rank = {phrase: place for place, phrase in enumerate(phrases)}
     edges = subevent_edges(connection, phrases, relatives)
-    return sorted(edges, key=lambda edge: (rank[edge[ENDS[relatives][0]]], -edge["support"]))
+    return sorted(edges, key=lambda edge: (rank[edge[NEAR_AND_FAR[relatives][0]]], -edge["support"]))
 
 
 def page(title: str, phrases: Sequence[str], pairs: Rows, groups: Rows) -> str:

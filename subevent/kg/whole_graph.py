@@ -9,7 +9,8 @@ import polars as pl
 
 from subevent.cypher import statement
 from subevent.kg.connection import Connection
-from subevent.kg.store import ENDS, Store
+from subevent.kg.schema import RELATIONSHIPS, pattern
+from subevent.kg.store import Store
 
 END_COLUMNS = [":source", ":target"]
 
@@ -19,9 +20,11 @@ _DTYPES = {"string": pl.String, "double": pl.Float64, "float": pl.Float32, "long
 
 @dataclass(frozen=True)
 class Property:
+    """A property of a label's nodes or a type's edges."""
+
     name: str
     types: list[str]
-    """Those of its values, as Cypher's `valueType` spells them."""
+    """The types of its values, as Cypher's `valueType` spells them."""
 
     @property
     def _words(self) -> set[str]:
@@ -44,7 +47,7 @@ class Property:
         return "float" if (self.name, widest) == ("embedding", "double") else widest
 
     def column(self, values: Iterable[Any]) -> pl.Series:
-        """Values of mixed or unusual types become text."""
+        """Return values as a column. Those of mixed or unusual types become text."""
         words, dtype = self._words - {"LIST", "NOTHING"}, _DTYPES[self.kind]
         if len(words) > 1 or not words <= _KINDS.keys() or len({kind[:4] == "LIST" for kind in self.types}) > 1:
             values, dtype = (None if each is None else self._as_text(each) for each in values), pl.String
@@ -62,12 +65,11 @@ class Table:
 
     connection: Connection
     name: str
-    pattern: str
     properties: list[Property]
 
     def pages(self) -> Iterator[pl.DataFrame]:
-        """In key order. An edge has its ends' keys in `END_COLUMNS`."""
-        ends = [Property(name, ["STRING"]) for name in END_COLUMNS if self.name in ENDS]
+        """Yield the rows in key order. An edge has its ends' keys in `END_COLUMNS`."""
+        ends = [Property(name, ["STRING"]) for name in END_COLUMNS if self.name in RELATIONSHIPS]
         for columns in Store(self.connection).pages(self.name, [each.name for each in self.properties]):
             page = pl.DataFrame(
                 [each.column(values) for each, values in zip(ends + self.properties, columns, strict=True)]
@@ -76,10 +78,9 @@ class Table:
 
 
 def tables(connection: Connection, names: Iterable[str]) -> list[Table]:
-    """Those of these labels and types that the project has written."""
+    """Return a table for each of these labels and types that the project has written."""
     found = []
     for name in names:
-        pattern = f"()-[x:{name}]->()" if name in ENDS else f"(x:{name})"
-        if rows := connection.read(statement("read/property_types", pattern=pattern)):
-            found.append(Table(connection, name, pattern, [Property(**row) for row in rows]))
+        if rows := connection.read(statement("read/property_types", pattern=pattern(name))):
+            found.append(Table(connection, name, [Property(**row) for row in rows]))
     return found

@@ -1,12 +1,13 @@
 """One settings model. Flags win over the environment, then `subevent.toml`, then the preset."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
 import tomlkit
 from loky import cpu_count
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from subevent.errors import InputError
@@ -33,6 +34,8 @@ class Settings(BaseSettings):
     """Where neural models run. A GPU that cannot run gives way to the CPU."""
     ray: str | None = None
     """The address of a Ray cluster to run shard work on."""
+    namespace: str = ""
+    """Which graph of a shared database to write or read."""
     vectors: str = "en_core_web_lg"
     """A spaCy pipeline's name, a word2vec file, or `corpus`."""
     database: DatabaseSettings = Field(default_factory=DatabaseSettings)
@@ -43,6 +46,14 @@ class Settings(BaseSettings):
     relations: RelationSettings = Field(default_factory=RelationSettings)
     discourse: DiscourseSettings = Field(default_factory=DiscourseSettings)
     detector: DetectorSettings = Field(default_factory=DetectorSettings)
+
+    @field_validator("namespace")
+    @classmethod
+    def namespace_name(cls, name: str) -> str:
+        """Return a namespace as it is spelt at the end of a label."""
+        if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", name):
+            raise ValueError("it can have up to 40 letters, digits, _ and -")
+        return name.lower().replace("-", "_")
 
     @classmethod
     def load(cls, folder: Path | None = None, **overrides: Any) -> "Settings":

@@ -11,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 
 from subevent.errors import DamagedFile, ProjectError
 from subevent.files import fingerprint, read_record, write_json
-from subevent.kg import ownership
 from subevent.kg.sync import Sync
 from subevent.workspace import Workspace
 from subevent.workspace.upgrade import TRAINING_RECORD
@@ -63,9 +62,9 @@ class Job:
 
         With `completed_by`, it stays incomplete until that stage has written too.
         """
-        database, stamp = self.workspace.database, None if completed_by else self.fingerprint
-        connection = database.connect()
-        with ownership.stage_writes(connection, database.project_id(), completed_by or self.stage, stamp):
+        stamp = None if completed_by else self.fingerprint
+        with self.workspace.database.stage_writes(completed_by or self.stage, stamp) as connection:
+            self.workspace.remember_settings(["namespace"])
             yield Sync(connection, self.workspace.folder / "derived" / "ledger")
 
 

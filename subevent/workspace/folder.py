@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ CORPUS, IMPORTS, VERDICTS = RECORDS = "corpus/manifest.json", "imports/manifest.
 CORPUS_VECTORS, GROUPS = "derived/vectors", "derived/groups"
 """Caches that belong to no stage."""
 TRIGGER_REVIEW = "trigger-review.csv"
-REMEMBERED_SETTINGS = ("preset", "seed")
+REMEMBERED_SETTINGS = ("preset", "seed", "namespace")
 
 _LOCK = "writer.lock"
 
@@ -46,7 +46,7 @@ class Workspace:
         if self.exists:
             self.require_project()  # first, since a newer format may have settings that are unknown here
         self.settings = Settings.load(self.folder, **overrides)
-        self.database = Database(self.folder, self.settings.database, lambda: str(self.require_project()["id"]))
+        self.database = Database(self.folder / MANIFEST, self.settings, lambda: str(self.require_project()["id"]))
         self._locked = False
 
     @property
@@ -82,10 +82,10 @@ class Workspace:
         self.settings = self.settings.model_copy(update={section: changed})
         save_setting(self.folder, name, value)
 
-    def remember_settings(self) -> None:
-        """Save the preset and the seed in force, so that later commands go on with them."""
+    def remember_settings(self, names: Iterable[str] = REMEMBERED_SETTINGS) -> None:
+        """Save the preset, the seed and the namespace in force, so that later commands go on with them."""
         stored = Settings.stored(self.folder)
-        for name in REMEMBERED_SETTINGS:
+        for name in names:
             if (value := getattr(self.settings, name)) != stored.get(name, Settings.model_fields[name].default):
                 save_setting(self.folder, name, value)
                 progress.log.info("Saved %s = %s in %s.", name, value, self.folder / SETTINGS_FILE)

@@ -43,7 +43,10 @@ def built(module_database, tmp_path_factory):
 @pytest.fixture
 def copy(built, tmp_path):
     """A folder to change. It shares the built project's database, which is put back afterwards."""
-    yield shutil.copytree(built.folder, tmp_path / "copy")
+    with Project(shutil.copytree(built.folder, tmp_path / "copy")) as copied:
+        copied.db_take_over()
+    yield copied.folder
+    built.db_take_over()
     built.check()
 
 

@@ -16,7 +16,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from subevent.errors import ProjectError
-from subevent.files import SCRATCH
+from subevent.files import SCRATCH, discard
 from subevent.ingest import block_writer
 from subevent.kg.connection import Connection
 from subevent.kg.sync import Sync
@@ -84,8 +84,11 @@ def killed_at(chosen, project, command):
         try:
             command()
         except Killed:
-            shutil.rmtree(project.folder)
-            frozen.rename(project.folder)
+            for path in list(project.folder.iterdir()):  # the folder itself stays, or it would count as a copy
+                discard(path)
+            for path in list(frozen.iterdir()):
+                path.rename(project.folder / path.name)
+            frozen.rmdir()
             return True
     return False
 
@@ -182,9 +185,11 @@ def test_two_interrupted_stages_do_not_wait_for_each_other(database, tmp_path):
             with writing_graph(project, stage, None):
                 pass
         project.train_embeddings()
-        assert seen(project) == "incomplete"
-        project.build()
         assert len(seen(project)) == 2
+        with pytest.raises(ProjectError, match="the types stage"):
+            project.query("subevents_of_type")
+        project.build()
+        assert project.query("subevents_of_type") == []
 
 
 def test_a_real_kill_while_publishing(database, tmp_path):

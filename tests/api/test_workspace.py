@@ -16,9 +16,12 @@ def test_a_moved_or_copied_folder_is_up_to_date(database, tmp_path):
     for folder in (moved / "p", tmp_path / "copy (1)"):
         with Project(folder if folder.exists() else shutil.copytree(moved / "p", folder)) as project:
             assert {row["state"] for row in project.status()} == {"built"}
+            if folder != moved / "p":
+                project.db_take_over()
             project.build(moved / "news")
             assert (dump(database), mined(project)) == (graph, text)
     with Project(moved / "p") as project:
+        project.db_take_over()
         project.remove(moved / "news" / "riot.txt")
         project.build(story_files(moved / "news", "vote"))
         assert [row["child"] for row in project.children("election")] == ["[cast] ballot", "[visit] location"]

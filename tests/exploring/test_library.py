@@ -1,4 +1,9 @@
+import logging
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from subevent.cypher import library
 from subevent.errors import DatabaseError, InputError
@@ -61,7 +66,7 @@ def test_the_queries_for_browser_return_paths(small):
         (1.0, "war"),
     ]
     parents = [row["path"][0]["name"] for row in small.query("overview")]
-    assert parents == ["attack"] * 3 + ["bombing"] * 3 + ["explosion"] * 2 + ["riot"] * 2 + ["attack on village"]
+    assert parents == ["attack"] * 3 + ["bombing"] * 3 + ["explosion"] * 2
 
 
 @pytest.mark.parametrize("name", library.names())
@@ -77,6 +82,42 @@ def test_a_file_runs_as_it_is_and_starts_from_an_index(small, name):
         pending += step.get("children", [])
     scans = {each for each in operators if "Scan" in each and "IndexScan" not in each}
     assert not scans or (name in WHOLE_GRAPH and not any("All" in each for each in scans))
+
+
+@pytest.mark.parametrize("name", [name for name in library.names() if "[" in str(library.load(name).defaults)])
+def test_in_browser_an_event_can_be_written_as_it_is_drawn(small, name):
+    query = library.load(name)
+    drawn = {
+        key: re.sub(r"[][]", "", value).title() for key, value in query.defaults.items() if query.takes_phrase(key)
+    }
+    assert small.query(query.statement, query.defaults | drawn) == small.query(name) != []
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        *[("people/were", "s1"), ("Voted!", "s3"), ("election?", "s3"), ("(voted", "s3"), ('"voted', "s3")],
+        *[("[bold]", "s2"), ("elect*", "s3"), ('"people were" AND (attack OR riot)', "s1"), ("people -killed", "s3")],
+    ],
+)
+def test_a_search_takes_punctuation_as_text_and_keeps_its_operators(small, words, found):
+    assert [row["sentence"] for row in small.query("search_sentences", {"words": words})] == [SENTENCES[found]]
+
+
+@given(
+    words=st.lists(st.sampled_from([*'ab  /!"\\()[]{}^~*?:+-&|', "AND", " OR ", "NOT", "9"]), max_size=6).map("".join)
+)
+def test_no_search_is_an_error(small, words):
+    for name in ("search_events", "search_sentences"):
+        assert isinstance(small.query(name, {"words": words}), list)
+
+
+def test_an_empty_result_says_why(small, caplog):
+    assert all(library.load(name).empty_if for name in library.names())
+    with caplog.at_level(logging.INFO, "subevent"):
+        assert small.query("subevents", {"event": "eat lunch"}) == small.query("MATCH (e:Evnt) RETURN e.name") == []
+    assert "subevents is empty if the event has no accepted subevent" in caplog.text
+    assert "`Evnt`" in caplog.text
 
 
 def test_parameters_take_plain_wording_and_text_for_numbers(small):

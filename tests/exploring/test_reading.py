@@ -1,5 +1,6 @@
 import csv
 import io
+import logging
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from subevent.errors import InputError
 from subevent.kg.explanations import marked_pieces
 from subevent.kg.lookup import find_events
+from subevent.kg.suggestions import suggestions
 from tests.small_graph import GLOSS, MARKUP, ODD_PHRASE
 
 
@@ -53,12 +55,31 @@ def test_a_walk_ends_on_a_cycle_and_keeps_to_its_limit(small):
     ]
 
 
-def test_an_unknown_phrase_gets_suggestions_and_a_childless_one_no_rows(small):
+def test_an_unknown_phrase_gets_suggestions_and_a_childless_one_a_reason(small, caplog):
     with pytest.raises(InputError, match=r"did you mean '\[election\]'"):
         small.children("elektion")
     with pytest.raises(InputError, match="top_parents"):
         small.children('zzzzzz AND ("qqqqqq')
-    assert small.children("eat lunch") == []
+    with caplog.at_level(logging.INFO, "subevent"):
+        assert small.children("kill people") == small.parents("eat lunch") == []
+    assert "`subevent parents` shows its parents (2)" in caplog.text
+    assert "its candidates (1) were all turned down" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "best"),
+    [
+        ("Iraq war", ["[war]"]),
+        ("warfare", ["[war]"]),
+        ("onslaught on the village", ["[attack] on village"]),
+        ("detonation", ["[explosion]"]),
+        ("kill soldeirs", ["[kill] soldier"]),
+        ("warn", []),
+        ("sell house", []),
+    ],
+)
+def test_suggestions_go_by_words_and_meaning_before_spelling(small, typed, best):
+    assert suggestions(small.graph(), typed)[:1] == best
 
 
 def test_explain_gives_the_grounds_of_a_verdict(small):

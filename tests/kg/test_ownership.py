@@ -36,7 +36,7 @@ def test_the_users_nodes_edges_and_properties_survive(built, database, tmp_path)
         {"phrase": "[riot]", "name": "riot", "trigger": "riot", "managed": True, "date": "1992"},
     ]
     assert built.children("riot") == []
-    built.build(tmp_path / "riot.txt")
+    built.undo_remove(tmp_path / "riot.txt")
     assert "Police arrested" in str(built.explain("riot", "arrest protester"))
     assert database.read("MATCH (:Person)-[:READ]->(s) RETURN s.text AS text")[0]["text"].startswith("Police")
 

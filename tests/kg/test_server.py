@@ -77,8 +77,9 @@ def test_a_reused_process_id_is_not_taken_for_the_server(local, tmp_path):
 def interrupted_by(fault, local, monkeypatch, message):
     """Let a fault strike while a removal is published, then put the document back."""
     project, write, process = local.project, Sync.write_once, process_of(local.project)
+    address = project.db_status()["browser"]
     with monkeypatch.context() as patch:
-        patch.setattr(Sync, "write_once", lambda *arguments: (write(*arguments), fault(process)))
+        patch.setattr(Sync, "write_once", lambda *arguments: (write(*arguments), fault(process))[0])
         patch.setattr("subevent.kg.connection._RETRY_SECONDS", 0)
         project.close()
         with pytest.raises(DatabaseError, match=message):
@@ -88,6 +89,7 @@ def interrupted_by(fault, local, monkeypatch, message):
     project.undo_remove(local.root / "riot.txt")
     project.check()
     assert dump(project.graph()) == local.graph
+    assert (process_of(project) != process, project.db_status()["browser"]) == (True, address)
 
 
 def test_a_server_killed_while_publishing(local, monkeypatch):

@@ -37,8 +37,8 @@ def store(project):
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(earlier=graphs, columns=st.integers(2, 4), graph=graphs, ledger_lost=st.booleans())
 def test_a_sync_from_any_state_gives_the_table(project, store, monkeypatch, earlier, columns, graph, ledger_lost):
-    monkeypatch.setattr(store_module, "_NODES_A_PAGE", 2)
-    monkeypatch.setattr(sync_module, "_EDGES_A_BATCH", 2)
+    monkeypatch.setattr(store_module, "_NODE_PAGE_SIZE", 2)
+    monkeypatch.setattr(sync_module, "_EDGE_BATCH_SIZE", 2)
     sync(store, earlier, list(EDGE)[:columns])
     if ledger_lost:
         discard(project.folder / "derived" / "ledger")
@@ -84,6 +84,22 @@ def test_an_edited_key_is_reported_and_then_restored(project, store, database):
 def test_a_batch_that_is_retried_after_its_commit_is_applied_once(store, database):
     sync(store, {("[a]", "[b]"): (1, [])})
     a, b = (row["id"] for row in database.read("MATCH (n:Event) RETURN elementId(n) AS id"))
+    query = statement("load/create_edges", type="CAUSES", start="Event", end="Event", properties="managed: true")
     for _ in range(2):
-        store.write_once(statement("load/create_edges", type="CAUSES", properties="managed: true"), [[a, [[b]]]], "one")
+        store.write_once(query, [[a, [[b]]]], "one")
     assert sum("CAUSES" in line for line in dump(database)) == 1
+
+
+def test_no_edge_goes_to_a_node_that_now_has_the_id_of_one_of_ours(store, database):
+    sync(store, {("[a]", "[b]"): (1, [])})
+    database.write("MATCH (n:Event {phrase: '[b]'}) REMOVE n:Event SET n = {name: 'Ann'}, n:Person")
+    with pytest.raises(DatabaseError, match="or the node deleted"):
+        store.sync_edges("CAUSES", pl.DataFrame({"source": ["[a]"], "target": ["[b]"]}))
+    assert database.read("MATCH ()-[r:CAUSES]->() RETURN r") == []
+
+
+def test_fractions_on_edges_are_rounded(store):
+    sync(store, {("[a]", "[b]"): (1, [])})
+    weights = pl.DataFrame({"source": ["[a]"], "target": ["[b]"], "weight": pl.Series([0.91786], dtype=pl.Float32)})
+    store.sync_edges("SIMILAR_TO", weights)
+    assert store.edges("SIMILAR_TO", {"weight": pl.Float64})["weight"].to_list() == [0.9179]

@@ -1,5 +1,8 @@
 // The events that have both of two events as subevents: what may be going on when both are seen.
+// Empty if the two events have no parent in common.
 WITH "[kill] people" AS first, "[injure] people" AS second
-MATCH (:Event {phrase: first})<-[a:HAS_SUBEVENT]-(parent:Event)-[b:HAS_SUBEVENT]->(:Event {phrase: second})
-RETURN parent.phrase AS parent, a.confidence * b.confidence AS confidence
+MATCH (one:Event) WHERE one.name = toLower(first) OR one.phrase = first
+MATCH (two:Event) WHERE two.name = toLower(second) OR two.phrase = second
+MATCH (one)<-[a:HAS_SUBEVENT]-(parent:Event)-[b:HAS_SUBEVENT]->(two)
+RETURN parent.phrase AS parent, round(a.confidence * b.confidence, 4) AS confidence
 ORDER BY confidence DESC, parent

@@ -1,6 +1,8 @@
 // The subevents of an event, most confident first.
+// Empty if the event has no accepted subevent of that confidence.
 WITH "[attack]" AS event, 0.0 AS min_confidence
-MATCH (parent:Event {phrase: event})-[r:HAS_SUBEVENT]->(child:Event)
+MATCH (parent:Event) WHERE parent.name = toLower(event) OR parent.phrase = event
+MATCH (parent)-[r:HAS_SUBEVENT]->(child:Event)
 WHERE r.confidence >= min_confidence
 RETURN parent.phrase AS parent, child.phrase AS child, r.confidence AS confidence, r.support AS support,
        r.source AS source

@@ -1,4 +1,5 @@
-// The subevents of any event of a type, such as Conflict:Attack. Needs `subevent train detector`.
+// The subevents of any event of a type, such as Conflict:Attack.
+// Empty if no event of that type has a subevent. Events have types only after `subevent train detector`.
 WITH "Conflict:Attack" AS type, 0.0 AS min_confidence
 MATCH (kind:EventType)<-[:OF_TYPE]-(parent:Event)-[r:HAS_SUBEVENT]->(child:Event)
 USING INDEX kind:EventType(name)

@@ -1,0 +1,1 @@
+RETURN COUNT { (:Event) } AS events

@@ -1,0 +1,1 @@
+CREATE CONSTRAINT subevent_<<name>>_<<key>> IF NOT EXISTS FOR (n:<<label>>) REQUIRE n.<<key>> IS UNIQUE
