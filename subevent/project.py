@@ -557,3 +557,14 @@ class Project:
         from subevent.api import database
 
         return database.db_withdraw(self._workspace, force)
+
+    # The machine
+
+    def doctor(self, fetch: bool = False) -> Rows:
+        """Return the `item`, `state` and `detail` of Python, Java, the device, the cache, downloads and the database.
+
+        `fetch` first downloads all that offline work needs. A failure is a row whose state is `problem`.
+        """
+        from subevent.api import doctor
+
+        return doctor.doctor(self._workspace, fetch)

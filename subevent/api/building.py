@@ -4,7 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from subevent import progress, vectors
+from subevent import progress
+from subevent.api.downloads import fetch_for_build
 from subevent.api.ingesting import ingest
 from subevent.api.outcome import Outcome
 from subevent.api.removing import finish_removal
@@ -14,8 +15,6 @@ from subevent.ingest.imports import KINDS
 from subevent.ingest.readers.inputs import find_inputs, is_stream
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
-from subevent.kg.connection import Address
-from subevent.kg.server import java_command
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
 from subevent.stages.pipeline import STAGES, update_graph
@@ -32,7 +31,7 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
         find_inputs(paths, exclude=workspace.folder)  # a mistyped name should not wait for the downloads
     with running(workspace, keep_models) as runner:
         workspace.database.require_usable()
-        _fetch_assets(workspace)
+        fetch_for_build(workspace)
         skipped = ingest(workspace, inputs, options).skipped
         _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
@@ -87,15 +86,6 @@ def import_pairs(workspace: Workspace, inputs: Inputs, kind: str, encoding: str 
 def status(workspace: Workspace) -> Rows:
     workspace.require_project()
     return stage_runner.status(workspace, STAGES)
-
-
-def _fetch_assets(workspace: Workspace) -> None:
-    """Fail on a download before anything is stored."""
-    name = workspace.resolve(workspace.settings.vectors)
-    if name != "corpus" and not Path(name).expanduser().is_file():
-        vectors.load(name)
-    if not (Address.from_environment() or workspace.database.server.running()):
-        java_command()
 
 
 def _check(runner: Runner) -> Published:

@@ -10,6 +10,7 @@ from subevent.cli import (
     database,
     detection,
     discourse,
+    doctor,
     embeddings,
     exploring,
     exporting,
@@ -35,6 +36,7 @@ register(
     discourse,
     detection,
     database,
+    doctor,
 )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from subevent import assets, process
+from subevent.assets import conda
 from subevent.files import file_fingerprint
 from subevent.ingest.tokens import Parse
 
@@ -55,6 +56,15 @@ def _version(package: str) -> str:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
         return "missing"
+
+
+def is_fetched(name: str) -> bool:
+    """Return whether a parser is ready with no download. A user's folder has to be loaded to tell."""
+    if name == STANZA:
+        from subevent.ingest.stanza_parser import cache_name
+
+        return assets.is_cached(cache_name())
+    return name.startswith("en_core_web_") and assets.is_cached(conda.spacy_cache_name(name))
 
 
 def fetch_parser(name: str) -> None:

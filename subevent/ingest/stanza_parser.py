@@ -16,14 +16,21 @@ _PROCESSORS = "tokenize,mwt,pos,lemma,depparse,ner"
 _WAY_OUT = 'or set ingest.parser = "en_core_web_sm" to parse with spaCy'
 
 
+def cache_name() -> str:
+    return f"stanza-en-{_library().__resources_version__}"
+
+
+def _library() -> Any:
+    try:
+        import stanza
+    except ImportError as error:
+        raise AssetError(f"Stanza is not installed; install subevent with its `stanza` extra, {_WAY_OUT}.") from error
+    return stanza
+
+
 class StanzaParser:
     def __init__(self) -> None:
-        try:
-            import stanza
-        except ImportError as error:
-            raise AssetError(
-                f"Stanza is not installed; install subevent with its `stanza` extra, {_WAY_OUT}."
-            ) from error
+        stanza = _library()
 
         def download(folder: Path) -> None:
             # Stanza asks for its list of models with no time limit. The models come through the hub's client.
@@ -31,7 +38,7 @@ class StanzaParser:
             stanza.download("en", str(folder), package=None, processors=_PROCESSORS, verbose=False, download_json=False)
 
         try:
-            folder = assets.cached(f"stanza-en-{stanza.__resources_version__}", download)
+            folder = assets.cached(cache_name(), download)
             self._pipeline = stanza.Pipeline(
                 "en",
                 dir=str(folder),

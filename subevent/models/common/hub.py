@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from subevent import progress
+from subevent.assets import transfer
 from subevent.errors import AssetError
 from subevent.files import fingerprint
 
@@ -65,6 +66,8 @@ def fetch_encoder(name: str | Path) -> Path:
         return folder
     progress.log.info("Fetching %s (first use only).", name)
     try:
+        with errors_only("huggingface_hub"):  # it lists a repository with no time limit, and then remembers the list
+            transfer.run_watched(lambda: _snapshot(name, files=["config.json"]))
         for _ in range(2):
             with progress.task(f"Fetching {name}"):
                 folder = _snapshot(name)
@@ -105,7 +108,7 @@ def _split(name: str | Path) -> tuple[str, str | None]:
     return repository, revision or REVISIONS.get(repository)
 
 
-def _snapshot(name: str | Path, local_files_only: bool = False) -> Path:
+def _snapshot(name: str | Path, local_files_only: bool = False, files: list[str] = _FILES) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.utils import tqdm
 
@@ -119,7 +122,7 @@ def _snapshot(name: str | Path, local_files_only: bool = False) -> Path:
             snapshot_download(
                 repository,
                 revision=revision,
-                allow_patterns=_FILES,
+                allow_patterns=files,
                 ignore_patterns="*/*",
                 local_files_only=local_files_only,
                 tqdm_class=NoBar,
