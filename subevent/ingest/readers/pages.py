@@ -9,7 +9,8 @@ _NUMBER = r"(?:[Pp]age |PAGE |p\. ?)?[-–—\[(]? ?\d{1,4}(?: ?(?:of|OF|/) ?\d{
 _PAGE_NUMBER = re.compile(rf"{_NUMBER}|[ivx]{{1,5}}")
 # Text copied out of a viewer has no form feeds, but a page's number still stands apart in the middle of a sentence.
 _NUMBER_IN_SENTENCE = re.compile(
-    rf"\n(?<=[a-z,-]\n)\s*\n(?:[A-Z][^\n.]{{0,80}}\n+)?[ \t]*{_NUMBER}[ \t]*\n\s*(?:[A-Z][^\n.]{{0,80}}\n\s*)?(?=[a-z])"
+    rf"\n(?<=[a-z,-]\n)\s*\n(?:[A-Z][^\n.]{{0,80}}\n+)?[ \t]*{_NUMBER}[ \t]*\n\s*(?:[A-Z][^\n.]{{0,80}}\n\s*)?"
+    r"(?=[a-z](?:[^\n]|\n(?!\n)){0,600}?[.!?])"
 )
 _FOOTNOTE = re.compile(r"(?:\d{1,3}|[*†¹²³⁴⁵⁶⁷⁸⁹]+) ?[A-Z“\"]")
 _EDGE_LINES = 4

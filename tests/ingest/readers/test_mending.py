@@ -75,3 +75,8 @@ def test_wrapped_capitals_are_joined(sentences):
     )
     for width in (66, 72):
         assert sentences("a.txt", textwrap.fill(text, width)) == [[text]]
+
+
+def test_a_list_with_numbers_is_not_taken_for_a_page_break():
+    results = "Fifth place\n\n12\n\nRed Admiral\n\nelapsed time\n\nThe race ended."
+    assert mend(results) == results
