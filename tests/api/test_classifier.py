@@ -189,7 +189,7 @@ def test_acquiring_before_the_check_says_what_to_run(tmp_path, monkeypatch):
 
 def test_neither_a_display_setting_nor_a_verdict_retrains_and_a_confirmed_pair_keeps_its_sentences(built, copy):
     with Project(copy, **SETTINGS | {"check": SETTINGS["check"] | {"evidence": 6}}) as project:
-        project.review([(*corpus.UNSTATED, True), (*corpus.SEEDS[0], False)])
+        project.review([(*corpus.UNSTATED, True), (*corpus.SEEDS[-1], False)])
         build_pairs(project)
         confirmed = edges(project)[corpus.UNSTATED]
         for name in ("stages", "derived"):

@@ -3,8 +3,6 @@
 import json
 import shutil
 
-import pytest
-
 from subevent import Project
 from tests.newsroom import contents, corpus_of, dump, states
 from tests.release.archive import unpack
@@ -23,7 +21,7 @@ def test_it_answers_as_before_and_keeps_everything_through_a_build(tmp_path, mon
         try:
             assert [json.loads(row) for row in dump(project.graph())] == answers["graph"]
             assert all(pairs(project.children(event)) == pairs(rows) for event, rows in answers["children"].items())
-            assert project.similar("riot") == pytest.approx(answers["similar"]["riot"])
+            assert project.similar("riot") == answers["similar"]["riot"]
             assert project.sample_precision("sample-labelled.csv") == answers["sample_precision"]
             assert states(project)["ingest"] == "stale"
             own, models = project.query(OWN_DATA), contents(project.folder / "models")
