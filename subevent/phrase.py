@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from subevent import wordnet
@@ -23,6 +23,9 @@ PERSONAL_PRONOUNS = frozenset(
     "i me you he him she her we us they them myself yourself himself herself ourselves themselves".split()
 )
 
+TRIGGER_PATTERN = r"([^\[ ]*)\]"
+"""A regular expression whose group is the trigger of a canonical phrase, for a whole column at once."""
+
 _ARTICLES = frozenset({"a", "an", "the"})
 _BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
 _NEGATIONS = frozenset({"not", "never", "n't"})
@@ -31,18 +34,37 @@ _NOTATION = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
-    """A lemmatised trigger with the words on either side: `person [testify]`, `[blow] up bridge`."""
+    """A lemmatised trigger with the words on either side: `person [testify]`, `[blow] up bridge`.
+
+    In a name of several words, such as `[landing roll]`, the trigger is the last word and the others are `modifiers`.
+    """
 
     trigger: str
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
+    modifiers: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        return " ".join((*self.before, f"[{self.trigger}]", *self.after))
+        return " ".join((*self.before, f"[{self.term}]", *self.after))
 
     @property
     def words(self) -> tuple[str, ...]:
-        return (*self.before, self.trigger, *self.after)
+        return (*self.before, *self.modifiers, self.trigger, *self.after)
+
+    @property
+    def position(self) -> int:
+        """The trigger's index in `words`."""
+        return len(self.before) + len(self.modifiers)
+
+    @property
+    def term(self) -> str:
+        """All that is inside the brackets: `landing roll`."""
+        return " ".join((*self.modifiers, self.trigger))
+
+    @property
+    def kind_of(self) -> "Phrase | None":
+        """The phrase without its modifiers, if it has any: `[landing]` for `[forced landing]`."""
+        return Phrase(self.trigger, self.before, self.after) if self.modifiers else None
 
     @property
     def name(self) -> str:
@@ -63,8 +85,9 @@ class Phrase:
     def split(cls, canonical: str) -> "Phrase":
         """Take apart a phrase that is already canonical, such as one from the graph. Needs no dictionary."""
         before, _, rest = canonical.partition("[")
-        trigger, _, after = rest.partition("]")
-        return cls(trigger, tuple(before.split()), tuple(after.split()))
+        term, _, after = rest.partition("]")
+        *modifiers, trigger = term.split(" ")
+        return cls(trigger, tuple(before.split()), tuple(after.split()), tuple(modifiers))
 
     @classmethod
     def parse(cls, text: str) -> "Phrase":
@@ -82,15 +105,19 @@ def readings(text: str) -> tuple[Phrase, ...]:
         parts = _NOTATION.fullmatch(clean)
         if not parts or not parts[2].split():
             raise InputError(f"{text!r} must have exactly one trigger in brackets, as in '[burn] tyre'.")
-        trigger, *rest = parts[2].split()
-        return (_canonical(parts[1].split(), trigger, rest + parts[3].split()),)
+        term = parts[2].split()
+        end = next((i for i, word in enumerate(term) if i and word in PARTICLES | PREPOSITIONS), len(term))
+        phrase = _canonical(parts[1].split(), term[end - 1], term[end:] + parts[3].split())
+        return (replace(phrase, modifiers=tuple(word for word in term[: end - 1] if word not in _ARTICLES)),)
     words = [word for word in (word.strip('.,;:!?"()') for word in clean.split()) if word]
     words = [word for word in words if word not in _ARTICLES] or words
     if not any(letter.isalnum() for letter in clean):
         raise InputError(f"{text!r} is not an event phrase; write one such as 'election' or '[burn] tyre'.")
     if words[0] == "to" and len(words) > 1:
         words = words[1:]
-    return tuple(dict.fromkeys(_plain_readings(words)))
+    plain, named = _plain_readings(words), _named_readings(words)
+    listed = [phrase for phrase in named if _is_listed(phrase)]
+    return tuple(dict.fromkeys([*listed, *plain, *named]))
 
 
 def _canonical(before: list[str], trigger: str, after: list[str]) -> Phrase:
@@ -122,6 +149,28 @@ def argument_lemma(word: str) -> str:
     if word in PERSONAL_PRONOUNS:
         return "person"
     return word if word in PREPOSITIONS else wordnet.noun_lemma(word)
+
+
+def _named_readings(words: list[str]) -> list[Phrase]:
+    """The readings in which two or three words are one name: `[landing roll]`, `airplane [ground loop]`."""
+    end = next((i for i, word in enumerate(words) if i and word in PREPOSITIONS | PARTICLES), len(words))
+    if not (_BE | _NEGATIONS).isdisjoint(words[max(0, end - 2) : end]):
+        return []
+    found = []
+    for start in range(max(0, end - 3), end - 1):
+        last = words[end - 1]
+        triggers = [wordnet.verb_lemma(last, inflected=True)] * (start > 0) + [wordnet.noun_lemma(last)]
+        if (_BE | _NEGATIONS).isdisjoint(modifiers := tuple(words[start : end - 1])):
+            found += [replace(_canonical(words[:start], each, words[end:]), modifiers=modifiers) for each in triggers]
+    return found
+
+
+def _is_listed(phrase: Phrase) -> bool:
+    """Whether WordNet has the name, and its first word is not as likely to be a verb, as in "fire alarm"."""
+    first = phrase.modifiers[0]
+    kinds = {sense.supersense for sense in wordnet.senses(phrase.term.replace(" ", "_"), "n")}
+    is_event = bool(kinds & {"noun.act", "noun.event", "noun.state", "noun.process", "noun.communication"})
+    return is_event and not phrase.before and wordnet.uses(first, "v") <= wordnet.uses(first, "n")
 
 
 def _plain_readings(words: list[str]) -> list[Phrase]:

@@ -20,6 +20,10 @@ from subevent.phrase import readings
         ("[talks] with leaders", "[talk] with leader"),
         ("he [testify]", "person [testify]"),
         ("[visit]_of_president", "[visit] of president"),
+        ("[Landing Rolls]", "[landing roll]"),
+        ("airplane [ground loop]", "airplane [ground loop]"),
+        ("[blow up] bridges", "[blow] up bridge"),
+        ("heart attacks", "[heart attack]"),
         ("killing people", "[kill] people"),
         ("Election", "[election]"),
         ("the elections", "[election]"),
@@ -53,6 +57,14 @@ def test_parts():
     assert (phrase.trigger, phrase.argument, phrase.negated) == ("blow", "person", True)
     assert phrase.name == "person not blow up"
     assert Phrase.split("[war]").argument is None
+
+
+def test_a_name_of_several_words_is_a_kind_of_its_last():
+    phrase = Phrase.split("not [landing roll] of jet")
+    assert (phrase.trigger, phrase.term, phrase.words[phrase.position]) == ("roll", "landing roll", "roll")
+    assert (str(phrase.kind_of), phrase.kind_of.kind_of) == ("not [roll] of jet", None)
+    assert "[landing roll]" in map(str, readings("the landing roll"))
+    assert "airplane [ground loop]" in map(str, readings("airplane ground loops"))
 
 
 WORDS = "people be not the killed found saw leaves talks crises attack of up by he bombing series troops xyzzy".split()

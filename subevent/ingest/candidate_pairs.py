@@ -6,7 +6,7 @@ from subevent.ingest.contexts import Finder, Reading
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.refinements import root, same_event
 from subevent.ingest.word_search import lemmas_in, word_forms
-from subevent.phrase import Phrase
+from subevent.phrase import TRIGGER_PATTERN, Phrase
 
 _REACH = 2
 _NO_PARTICIPANTS = ["it", "this", "that", "which", "what", "there"]
@@ -60,7 +60,7 @@ def _surrounding(finder: Finder, ids: pl.Series) -> pl.DataFrame:
 
 def _with_roots(pairs: pl.DataFrame) -> pl.DataFrame:
     """Add the `parent`'s trigger and the root of the `child`'s, so that `killing` is like `kill`."""
-    parent, child = (pl.col(end).str.extract(r"\[(.*)\]") for end in ENDS)
+    parent, child = (pl.col(end).str.extract(TRIGGER_PATTERN) for end in ENDS)
     roots = {trigger: root(trigger) for trigger in pairs.select(child.unique()).to_series()}
     return pairs.with_columns(parent=parent, child=child.replace(roots))
 

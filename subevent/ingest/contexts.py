@@ -19,7 +19,7 @@ from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.ingest.word_search import sentences_with_words
 
-VERSION = 2
+VERSION = 3
 """Of what is cached for a sentence."""
 
 _EVENTS = {"phrase": pl.String, "start": pl.Int32, "end": pl.Int32, "empty": pl.Boolean}
@@ -129,7 +129,7 @@ def _described(rules: Rules, parse: Parse) -> list[list[list[Any]]]:
     stated = {frozenset((hit.source.token, hit.target.token)) for hit in hits}
     singles = [
         (str(phrase), *parse.span(i), rules.settings.refined and refinements.is_empty(parse, i), *_roles(parse, i))
-        for i, phrase in found
+        for i, phrase, _ in found
     ]
     pairs = [
         (i, j, wording(parse, tokens[i], tokens[j]), frozenset((tokens[i], tokens[j])) in stated)

@@ -1,21 +1,15 @@
-"""Which nouns name events (subevent paper, Appendix A): from WordNet, and from five patterns in the corpus.
+"""Which nouns name events (subevent paper, Appendix A). `noun_learning` adds those of a corpus to WordNet's.
 
 The paper prunes its list by hand. Here WordNet's supersenses do that.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
 from subevent import assets, wordnet
 from subevent.files import read_json, write_json
-from subevent.ingest.arguments import whole_word
-from subevent.ingest.tokens import Parse
-
-CUE = re.compile(r"\b(?:participat|involv|engag)\w+ (?:\w+ )?in\b|\broles? in\b|\bseries of\b", re.IGNORECASE)
-"""Finds the sentences that can hold one of the five patterns."""
 
 _SUPERSENSES = {
     "noun.act": 1.0,
@@ -55,10 +49,6 @@ _UNDERCOUNTED = frozenset(
 _UNDERCOUNTED_SHARE = 0.7
 _DEVERBAL_SHARE = 0.3
 _OTHER_SHARE = 0.5
-_LEARNT_SHARE = 0.2
-_WELL_ATTESTED_SHARE = 0.1  # for a noun that three of the patterns find
-_UNKNOWN_WORD_HITS = 3
-_MOST_LEARNT = 5_000
 
 
 @lru_cache(maxsize=1 << 16)
@@ -99,37 +89,27 @@ def wordnet_event_nouns() -> frozenset[str]:
     return frozenset(read_json(assets.cached("event-nouns-v1", select) / "nouns.json")) | _UNDERCOUNTED
 
 
-def pattern_nouns(parse: Parse) -> Iterator[tuple[str, str]]:
-    """The second route: each (noun, pattern) for participate in, involve in, engage in, play role in, series of."""
-    for token, head in enumerate(parse.heads):
-        if parse.pos[token] != "NOUN" or parse.deps[token] not in ("obl", "nmod"):
-            continue
-        pattern = " ".join(parse.lemmas[i] for i in (head, *parse.children(token, "case")))
-        neighbours = {parse.lemmas[i] for i in (parse.heads[head], *parse.children(head, "obj"))}
-        if (pattern == "play in" and "role" in neighbours) or (pattern == "role in" and "play" in neighbours):
-            yield whole_word(parse, token), "play role in"
-        elif pattern in ("participate in", "involve in", "involved in", "engage in", "engaged in", "series of"):
-            yield whole_word(parse, token), pattern.replace("ed in", "e in")
+@dataclass(frozen=True)
+class Lexicon:
+    """The nouns, and the names of several words, that are events."""
+
+    nouns: frozenset[str]
+    blocked: frozenset[str] = frozenset()
+    refined: bool = True
+    """Without it, events and their phrases are those of Appendix A alone."""
+
+    def __contains__(self, noun: str) -> bool:
+        return noun in self.nouns
 
 
-def learnt_nouns(found: Iterable[tuple[str, str]]) -> list[str]:
-    """Rank the patterns' nouns by hits, then by distinct patterns, and keep those of the top that can be events."""
-    pairs = Counter(found)
-    hits: Counter[str] = Counter()
-    for (noun, _), count in pairs.items():
-        hits[noun] += count
-    patterns = Counter(noun for noun, _ in pairs)
-    ranked = sorted(hits, key=lambda noun: (-hits[noun], -patterns[noun], noun))[:_MOST_LEARNT]
-
-    def is_event(noun: str) -> bool:
-        if wordnet.senses(noun, "n"):
-            return eventness(noun) >= (_WELL_ATTESTED_SHARE if patterns[noun] >= 3 else _LEARNT_SHARE)
-        return noun.isalpha() and not noun.endswith("thing") and hits[noun] >= _UNKNOWN_WORD_HITS
-
-    return [noun for noun in ranked if is_event(noun)]
+def event_nouns(
+    learnt: Iterable[str] = (), add: Iterable[str] = (), block: Iterable[str] = (), refined: bool = True
+) -> Lexicon:
+    """Return WordNet's and the corpus's event nouns, with the user's additions and without what the user blocks."""
+    added, blocked = (frozenset(_spelt(name) for name in names if name.strip()) for names in (add, block))
+    return Lexicon((wordnet_event_nouns() | set(learnt) | added) - blocked, blocked, refined)
 
 
-def event_nouns(learnt: Iterable[str] = (), add: Iterable[str] = (), block: Iterable[str] = ()) -> frozenset[str]:
-    """Both routes, with the user's additions and without the words that they block."""
-    added, blocked = ({wordnet.noun_lemma(word.strip().lower()) for word in words} for words in (add, block))
-    return (wordnet_event_nouns() | set(learnt) | added) - blocked
+def _spelt(name: str) -> str:
+    *modifiers, head = name.lower().replace("_", " ").split() or [name]
+    return " ".join((*modifiers, wordnet.noun_lemma(head)))

@@ -2,17 +2,20 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import polars as pl
 
 from subevent.files import fingerprint
-from subevent.ingest import lexicon, patterns
+from subevent.ingest import lexicon, noun_learning, patterns
 from subevent.ingest.blocks import Block, ParsedBlock
+from subevent.ingest.commitment import SUPPORTING
 from subevent.ingest.corpus import Corpus
+from subevent.ingest.event_phrases import Event, event_at
 from subevent.ingest.findings import Findings
+from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.parser import parser_version
 from subevent.ingest.patterns import Hit, Patterns
 from subevent.ingest.shards import Shards
@@ -28,13 +31,17 @@ HITS: dict[str, Any] = {
     "pattern": pl.String,
     "source": pl.String,
     "target": pl.String,
+    "status": pl.String,
+    "former_source": pl.String,
+    "former_target": pl.String,
     "wording": pl.UInt64,
     "length": pl.Int32,
     "spans": pl.List(pl.Int32),
     **dict.fromkeys(CUES, pl.Boolean),
 }
+_NOUN_USES = {"noun": pl.String, "use": pl.String, "count": pl.Int64}
 _FAULT = {"fault": pl.String}
-_CACHE_LAYOUT = 2
+_CACHE_LAYOUT = 3
 
 _WORDING_MARGIN = 4
 
@@ -53,8 +60,8 @@ class Rules:
 
 @cache
 def _patterns(rules: Rules) -> Patterns:
-    nouns = lexicon.event_nouns(rules.learnt_nouns, rules.settings.add_nouns, rules.settings.block_nouns)
-    return Patterns(nouns, rules.settings.refined)
+    settings = rules.settings
+    return Patterns(lexicon.event_nouns(rules.learnt_nouns, settings.add_nouns, settings.block_nouns, settings.refined))
 
 
 def rules_fingerprint(settings: IngestSettings) -> str:
@@ -62,13 +69,18 @@ def rules_fingerprint(settings: IngestSettings) -> str:
 
 
 def learn_rules(corpus: Corpus, settings: IngestSettings, shards: Shards) -> Rules:
-    """Add to WordNet's event nouns those that the corpus's five patterns give."""
-    key = fingerprint(patterns.VERSION, parser_version(settings.parser))
+    """Return the rules with the event nouns and names that the corpus adds to WordNet's."""
+    return Rules(settings, tuple(sorted(each.noun for each in corpus_nouns(corpus, settings, shards) if each.learnt)))
+
+
+def corpus_nouns(corpus: Corpus, settings: IngestSettings, shards: Shards) -> list[noun_learning.Noun]:
+    """Return the nouns and names that the corpus teaches, and those that it nearly does."""
+    key = fingerprint(patterns.VERSION, parser_version(settings.parser), settings.refined)
     missing = [block for block in corpus.blocks if not block.cache("nouns", key).exists()]
-    shards.map(partial(_find_nouns, settings.parser, key), missing, "Learning event nouns")
+    shards.map(partial(_find_nouns, settings, key), missing, "Learning event nouns")
     corpus.keep_cache("nouns", key)
-    found = (row for block in corpus.blocks for row in pl.read_parquet(block.cache("nouns", key), glob=False).rows())
-    return Rules(settings, tuple(sorted(set(lexicon.learnt_nouns(found)) - lexicon.wordnet_event_nouns())))
+    uses = scan_tables([block.cache("nouns", key) for block in corpus.blocks], _NOUN_USES).group_by("noun", "use").sum()
+    return noun_learning.judged_nouns(Counter({(noun, use): count for noun, use, count in uses.collect().rows()}))
 
 
 def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFrame, Counter[str]]:
@@ -83,12 +95,13 @@ def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFram
     return rows.drop_nulls("relation").drop("fault"), Counter(dict(dropped.rows()))
 
 
-def _find_nouns(parser: str, key: str, block: Block) -> None:
-    parsed = ParsedBlock(block, parser)
-    cued = [id for id, text in parsed.texts.items() if lexicon.CUE.search(text)]
-    found = parsed.apply(lambda parse: list(lexicon.pattern_nouns(parse)), cued)
-    rows = [row for rows in found.values() for row in rows]
-    write_table(pl.DataFrame(rows, {"noun": pl.String, "pattern": pl.String}, orient="row"), block.cache("nouns", key))
+def _find_nouns(settings: IngestSettings, key: str, block: Block) -> None:
+    parsed = ParsedBlock(block, settings.parser)
+    cued = [id for id, text in parsed.texts.items() if noun_learning.may_teach(text, settings.refined)]
+    found = parsed.apply(partial(noun_learning.noun_uses, refined=settings.refined), cued)
+    uses = Counter(use for uses in found.values() for use in uses)
+    rows = [(*use, count) for use, count in uses.items()]
+    write_table(pl.DataFrame(rows, _NOUN_USES, orient="row"), block.cache("nouns", key))
 
 
 def _find_hits(rules: Rules, findings: Findings, block: Block) -> None:
@@ -100,7 +113,7 @@ def _find_hits(rules: Rules, findings: Findings, block: Block) -> None:
 def _rows(rules: Rules, parse: Parse) -> list[tuple[Any, ...]]:
     """A row for each hit, and one with only a `fault` for each that was dropped."""
     dropped: Counter[str] = Counter()
-    rows = [(*_row(parse, hit), None) for hit in rules.patterns.hits(parse, dropped)]
+    rows = [(*_row(parse, hit, rules.patterns.nouns), None) for hit in rules.patterns.hits(parse, dropped)]
     return rows + [(*[None] * len(HITS), reason) for reason in dropped.elements()]
 
 
@@ -112,7 +125,16 @@ def wording(parse: Parse, first: int, second: int) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
-def _row(parse: Parse, hit: Hit) -> tuple[Any, ...]:
+def _former_phrase(parse: Parse, event: Event, nouns: Lexicon) -> str:
+    """An event as Appendix A alone would spell it, under which a verdict or an import may be stored."""
+    token, verb = event.token, parse.heads[event.token]
+    if parse.deps[token] in ("obj", "nsubj:pass") and parse.pos[verb] == "VERB" and parse.lemmas[verb] in SUPPORTING:
+        token = verb
+    former = event_at(parse, token, replace(nouns, refined=False)).phrase
+    return str(former if former.negated == event.phrase.negated else event.phrase)
+
+
+def _row(parse: Parse, hit: Hit, nouns: Lexicon) -> tuple[Any, ...]:
     source, target = hit.source.token, hit.target.token
     determiners = [parse.lemmas[i] for i in parse.children(source, "det", "nmod:poss")]
     cues = {
@@ -127,5 +149,6 @@ def _row(parse: Parse, hit: Hit) -> tuple[Any, ...]:
         "unreal": any(parse.lemmas[i] not in ("be", "have", "do") for i in parse.children(target, "aux")),
     }
     ends = str(hit.source.phrase), str(hit.target.phrase)
+    former = (_former_phrase(parse, end, nouns) for end in (hit.source, hit.target))
     place = wording(parse, source, target), len(parse.text), [*parse.span(source), *parse.span(target)]
-    return hit.relation, hit.pattern, *ends, *place, *(cues[name] for name in CUES)
+    return hit.relation, hit.pattern, *ends, hit.status, *former, *place, *(cues[name] for name in CUES)

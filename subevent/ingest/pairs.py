@@ -3,9 +3,10 @@
 import polars as pl
 
 from subevent.ingest.mining import CUES
-from subevent.ingest.patterns import CLAUSES, CONTAINMENT
+from subevent.ingest.paper_patterns import CONTAINMENT
+from subevent.ingest.subevent_patterns import LIKE
 
-COUNTS = (*CONTAINMENT, *CLAUSES)
+COUNTS = (*CONTAINMENT, *LIKE)
 ENDS = ["source", "target"]
 MOST_EVIDENCE = 20
 

@@ -13,7 +13,7 @@ from subevent.ingest.tokens import Parse
 
 STANZA = "stanza"
 _WITHOUT_TORCH = ("en_core_web_sm", "en_core_web_md", "en_core_web_lg")
-_ADAPTERS = 1  # raised when an adapter makes other tokens of the same parse
+_ADAPTERS = 2  # Increase this when a code change gives a sentence other tokens or another tree.
 
 
 class Parser(Protocol):

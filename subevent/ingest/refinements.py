@@ -1,10 +1,13 @@
-"""What the default preset adds to the paper's patterns: each function mends one kind of bad or missed candidate."""
+"""How the default preset mends the patterns' links: each function mends one kind of bad or missed candidate."""
 
 from functools import lru_cache
 
 from subevent import wordnet
-from subevent.ingest.arguments import counted, of_object, patient_and_agent
-from subevent.ingest.event_phrases import trigger_at
+from subevent.ingest import commitment
+from subevent.ingest.arguments import counted, is_time, of_object, patient_and_agent, preposition
+from subevent.ingest.event_phrases import CHANGES, trigger_at
+from subevent.ingest.factuality import is_infinitive
+from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.tokens import Parse
 
 # With "in" and no determiner these are set phrases: "in addition", "in response to".
@@ -25,9 +28,14 @@ _IDIOMS = frozenset(
 _PURPOSES = frozenset({"attempt", "push", "drive", "step"})
 # "in the course of the trial" and "during two years of war" speak of the event after "of".
 _STRETCHES = frozenset(
-    "course midst middle height stage phase period part round bout duration beginning start end remainder "
+    "course midst middle height stage phase period part portion segment leg round bout duration remainder process "
     "second minute hour day night week month year decade moment".split()
 )
+_STARTS, _ENDS = frozenset({"beginning", "start", "outset", "onset"}), frozenset({"end", "conclusion", "close"})
+# The edges of an event that can stand for it after a word. "Led to the end of the war" is no cause of the war.
+_EDGES = {"after": _ENDS, "following": _ENDS, "before": _STARTS, "prior to": _STARTS}
+_EDGES |= {"result of": frozenset({"result"})}
+_CONTAINING = frozenset({"during", "in", "amid", "throughout", "at", "on"})
 # Nouns that WordNet counts as acts, but that name things, texts, bodies or fields in running text.
 _NO_PARENTS = frozenset(
     "statement report document letter note post message article story book paper filing complaint law bill act "
@@ -40,8 +48,14 @@ _NO_PARENTS = frozenset(
     "third agriculture riding funding constitution treaty comment ruling finding possession aid care gift flame "
     "allegation measure".split()
 )
-_OCCURRING = frozenset("occur happen erupt begin start continue come ensue arise follow".split())
-_ASPECTUAL = frozenset("begin start continue keep try attempt manage proceed go seem appear".split())
+_NO_PERIODS = frozenset("administration government life history term interest line point number".split())
+_LOOKED_THROUGH = (commitment.IMPLYING | {"fail", "refuse", "decline", "neglect", "forget", "unable"}).union(
+    "have force elect choose report become expect schedule slate set due likely".split()
+) - {"allow", "permit", "let", "enable", "remember"}
+_REPORTING = frozenset("report describe recall deny cause".split())
+_DEPENDENTS = ("obj", "obl", "nmod", "obl:agent", "obl:unmarked", "advmod", "appos")
+_PATHS = frozenset({"into", "over", "through", "off", "down", "under"})
+_NAMED_AFTER = frozenset("name model pattern style look take chase seek".split())
 _EMPTY_VERBS = frozenset(
     "occur happen come go become seem appear remain involve participate engage result follow lead cause mean exist "
     "need want tend depend relate regard concern feature represent culminate specialize believe consider know "
@@ -50,22 +64,41 @@ _EMPTY_VERBS = frozenset(
 _EMPTY_OBJECTS = {"take": {"place", "part", "effect"}, "play": {"role", "part"}, "make": {"sense", "way", "use"}}
 _EMPTY_NOUNS = frozenset(
     "role part involvement participation use way thing point result effect case place position interest issue "
-    "job post term time lead activity event action factor".split()
+    "job post term time lead activity event action factor risk chance need".split()
 )
-_TIME_WORDS = frozenset({"during", "throughout", "amid", "in", "while", "when", "after", "before", "following"})
+_TIME_WORDS = frozenset({"during", "throughout", "amid", "in", "while", "when", "after", "before", "following"}).union(
+    ("as", "on", "upon", "at", "into", "prior to", "part of", "result of")
+)
 
 
 def fault(parse: Parse, relation: str, pattern: str, source: int, target: int) -> str | None:
     """Why a pattern's two triggers are no pair, if they are not."""
     if pattern == "in" and _is_idiom(parse, source):
         return "idiom"
-    if relation == "subevent" and parse.pos[source] != "VERB" and parse.lemmas[source] in _NO_PARENTS:
+    if _is_other_sense(parse, pattern, source, target):
+        return "another sense of the word"
+    no_parents = _NO_PERIODS if pattern == "during" else _NO_PARENTS
+    if relation == "subevent" and parse.pos[source] != "VERB" and parse.lemmas[source] in no_parents:
         return "parent is no event"
     if is_empty(parse, source, as_parent=True) or is_empty(parse, target):
         return "empty event"
     if same_event(parse.lemmas[source], parse.lemmas[target]):
         return "one event named twice"
     return None
+
+
+def is_never_parent(noun: str, bare: bool) -> bool:
+    """Whether `fault` drops every link with a noun after "in", whatever the tree. A `bare` one has no determiner."""
+    return noun in _IDIOMS or noun in _NO_PARENTS or (bare and noun in _BARE_IDIOMS)
+
+
+def _is_other_sense(parse: Parse, pattern: str, source: int, target: int) -> bool:
+    """Whether a pattern's word tells no time here: "named after the battle", "a reduction in deaths"."""
+    if pattern == "after":
+        return (
+            parse.lemmas[target] in _NAMED_AFTER and parse.pos[source] != "VERB" and not parse.children(target, "obj")
+        )
+    return pattern == "in" and parse.pos[target] != "VERB" and parse.lemmas[target] in CHANGES
 
 
 def _is_idiom(parse: Parse, noun: int) -> bool:
@@ -86,8 +119,12 @@ def is_empty(parse: Parse, token: int, as_parent: bool = False) -> bool:
     direct = parse.child(token, "obj")
     if direct is not None and parse.lemmas[direct] in _EMPTY_OBJECTS.get(lemma, ()):
         return True
+    if lemma in _LOOKED_THROUGH and _verbal_complement(parse, token) is not None:
+        return True
     if lemma in ("lead", "cause", "begin", "start", "end"):  # "led troops" is an event, and "led to" a pattern
         return direct is None
+    if lemma in ("go", "come") and any(preposition(parse, i) in _PATHS for i in parse.children(token, "obl")):
+        return False
     return lemma in _EMPTY_VERBS and parse.child(token, "compound:prt") is None
 
 
@@ -111,55 +148,77 @@ def root(trigger: str) -> str:
     return max(verbs, key=lambda verb: wordnet.uses(verb, "v"), default=trigger)
 
 
-def whole_event(parse: Parse, token: int) -> int:
-    """The event of which a noun names a stretch or a number."""
+def whole_event(parse: Parse, token: int, word: str) -> int:
+    """Return the event of which a noun names a stretch or a number, after the pattern `word`."""
     token = counted(parse, token)
-    inner = of_object(parse, token) if parse.lemmas[token] in _STRETCHES else None
-    return token if inner is None else whole_event(parse, inner)
+    lemma = parse.lemmas[token]
+    edges = _STARTS | _ENDS | {"time"} if word in _CONTAINING else _EDGES.get(word, ())
+    if lemma not in edges and (lemma not in _STRETCHES or (word == "within" and is_time(lemma))):
+        return token
+    clauses = (i for i in parse.children(token, "acl") if preposition(parse, i) == "of")  # "in the process of mixing"
+    inner = next(clauses, of_object(parse, token))
+    return token if inner is None else whole_event(parse, inner, word)
 
 
-def reattached(parse: Parse, governor: int, word: str, nouns: frozenset[str]) -> int:
+def reattached(parse: Parse, governor: int, word: str, nouns: Lexicon) -> int:
     """The verb that a time phrase belongs to, where the parser hung it on that verb's object or place."""
     token = governor
-    while word in _TIME_WORDS and parse.pos[token] != "VERB" and parse.deps[token] in ("obj", "obl", "nmod"):
+    while parse.deps[token] in ("xcomp", "advcl") and is_infinitive(parse, token) and parse.heads[token] >= 0:
+        tried = parse.lemmas[parse.heads[token]] in ("try", "attempt")
+        if not (tried or (parse.deps[token] == "advcl" and word in ("when", "as", "while"))):
+            break
+        token = governor = parse.heads[token]  # what was only tried or meant has no time of its own
+    while word in _TIME_WORDS and parse.pos[token] not in ("VERB", "AUX") and parse.deps[token] in _DEPENDENTS:
         if trigger_at(parse, token, nouns) is not None and not is_empty(parse, token):
             # "launched an attack during the war": the verb phrase says all that the noun does
-            return parse.heads[token] if parse.deps[token] == "obj" and word != "in" else token
-        if word == "in" and parse.deps[token] != "obj":
+            verb = parse.heads[token]
+            is_object = parse.deps[token] == "obj" and word != "in" and parse.lemmas[verb] not in _REPORTING
+            return verb if is_object else token
+        if word == "in" and parse.deps[token] in ("obl", "nmod"):
             break
         token = parse.heads[token]
-    return token if parse.pos[token] == "VERB" else governor
+    return token if parse.pos[token] in ("VERB", "AUX") else governor
 
 
-def meant_event(parse: Parse, token: int, nouns: frozenset[str]) -> int:
-    """The event that a verb only says began or happened: "began to burn", "the shooting took place"."""
-    if parse.pos[token] != "VERB":
-        return token
+def meant_event(parse: Parse, token: int, nouns: Lexicon) -> int:
+    """Return the event that a verb only says began, happened or did not.
+
+    These are such as "began to burn", "failed to climb", "the shooting took place" and "suffered a loss of power".
+    """
     lemma = parse.lemmas[token]
-    complement = parse.child(token, "xcomp")
-    if lemma in _ASPECTUAL and complement is not None and parse.pos[complement] == "VERB":
-        return complement
+    if parse.pos[token] not in ("VERB", "AUX", "ADJ"):
+        return token
+    if lemma in _LOOKED_THROUGH and (complement := _verbal_complement(parse, token)) is not None:
+        return meant_event(parse, complement, nouns)
+    patient, agent = patient_and_agent(parse, token)
     rest = [parse.lemmas[i] for i in parse.children(token, "obj", "compound:prt")]
-    if (lemma in _OCCURRING and not rest) or [lemma, *rest] in (["take", "place"], ["break", "out"]):
-        patient, agent = patient_and_agent(parse, token)
-        subject = patient if agent is None else agent
-        if subject is not None and trigger_at(parse, counted(parse, subject), nouns) is not None:
-            return counted(parse, subject)
+    noun = None
+    if (lemma in commitment.OCCURRING and not rest) or [lemma, *rest] in (["take", "place"], ["break", "out"]):
+        noun = patient if agent is None else agent
+    elif lemma == "be":
+        noun = parse.child(token, "xcomp", "nsubj") if parse.children(token, "expl") else None
+    elif lemma == "come":  # "came into contact with"
+        noun = next((i for i in parse.children(token, "obl") if parse.lemmas[i] == "contact"), None)
+    elif patient is not None and _is_support(parse, token, patient):
+        noun = patient
+    if noun is not None and trigger_at(parse, noun := counted(parse, noun), nouns) is not None:
+        return token if is_empty(parse, noun) else noun
     return token
 
 
-def containing_clause(parse: Parse, verb: int, word: str) -> tuple[str, bool] | None:
-    """For a "while" or "when" clause that tells of time: the pattern, and whether the clause is the parent."""
-    if parse.deps[verb] != "advcl":
-        return None
-    if word == "while":  # with a plain tense it mostly draws a contrast
-        return ("while", True) if _is_ongoing(parse, verb) else None
-    main = parse.heads[verb]
-    when = next((i for i in parse.children(verb, "advmod", "mark") if parse.lemmas[i] == "when"), None)
-    if when is None or (when > main and parse.words[when - 1] == ","):  # "until noon, when…" is about noon
-        return None
-    return "when", not (_is_ongoing(parse, main) and parse.children(main, "aux"))
+def _verbal_complement(parse: Parse, token: int) -> int | None:
+    """The verb after "began to", "was unable to" or "became", if it has the same subject."""
+    complements = [] if parse.children(token, "obj") else parse.children(token, "xcomp")
+    verbs = (i for i in complements if parse.pos[i] == "VERB")
+    adjectives = (i for i in complements if parse.pos[i] == "ADJ" and parse.lemmas[i] in _LOOKED_THROUGH)
+    return next(verbs, next((_verbal_complement(parse, i) for i in adjectives), None))
 
 
-def _is_ongoing(parse: Parse, verb: int) -> bool:
-    return any(parse.words[i].lower().endswith("ing") for i in (verb, *parse.children(verb, "aux:pass")))
+def _is_support(parse: Parse, verb: int, noun: int) -> bool:
+    """Whether a verb adds nothing to its object. With no article, as in "made landfall", the two are one word."""
+    lemma, particles = parse.lemmas[verb], [parse.lemmas[i] for i in parse.children(verb, "compound:prt")]
+    if particles:
+        return (lemma, particles) == ("carry", ["out"])
+    if lemma in ("make", "take") and not parse.children(noun, "det", "nmod:poss", "nummod"):
+        return False
+    return lemma in commitment.SUPPORTING

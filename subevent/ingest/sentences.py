@@ -7,22 +7,30 @@ from collections.abc import Iterator
 
 from subevent.ingest.layout import passage_spans
 
-_ABBREVIATIONS = frozenset(
-    "mr mrs ms dr prof sen sens rep reps gov gen lt col maj sgt capt cpl pvt pfc cmdr adm brig rev hon pres "
-    "supt det insp st mt ft vs v cf ca c approx dept univ ave blvd rd fig vol pp p ed eds al jan feb aug sep "
-    "sept oct nov dec".split()
+TITLES = frozenset(
+    "mr mrs ms dr prof sen sens rep reps gov gen lt col maj sgt capt cpl pvt pfc cmdr adm brig rev hon pres supt "
+    "det insp msgr fr spc sqn ldr cdr cllr amb atty asst const ofc lieut messrs mme mlle ssgt".split()
+)
+"""The short forms that stand before a person's name."""
+_ABBREVIATIONS = TITLES | frozenset(
+    "st mt vs v cf ca c approx dept univ ave blvd rd fig vol pp p ed eds al jan feb aug sep sept oct nov dec".split()
 )
 # These often end a sentence too, so they do when the next word is one that opens sentences.
 _FINAL_ABBREVIATIONS = frozenset(
-    "inc corp co ltd bros jr sr etc no nos mar apr jun jul calif fla ill mass mich minn pa va wash wis tenn".split()
+    "inc corp co ltd bros jr sr etc no nos mar apr jun jul calif fla ill mass mich minn pa va wash wis tenn ft "
+    "lb lbs".split()
 )
 _OPENERS = frozenset(
-    "The A An It He She They We I You This That These Those There But And In On At As After Before During "
-    "However When While If His Her Their Its Some Many For By With".split()
+    "the a an it he she they we i you this that these those there but and in on at as after before during "
+    "however when while if his her their its some many for by with".split()
 )
-_BOUNDARY = re.compile(
-    r"""([.!?…](?<![.!?…]{2})[.!?…]*+)["'”’)\]]*+(?:\[\d+\])*+\s++(?=["'“‘`(\[]*+([^\W_a-zß-ÿ]\w*))"""
-)
+_SURE_OPENERS = frozenset("the it he she they we there however".split())  # where letter case tells nothing
+_STOP = r"""([.!?…](?<![.!?…]{2})[.!?…]*+)["'”’)\]]*+"""
+_NOTE = r"(?:(?:\[[\w ]{1,24}\])++|(?<=[a-z]{3}\.)\d{1,3}(?:[,–-]\d{1,3})*+)?"  # "war.[3]" and "war.12"
+_LOST_SPACE = r"(?<=[a-z]{3}\.)(?=[A-Z][A-Za-z]*+,? )"  # "left.The"
+_OPENING = r"""["'“‘`(\[]*+"""
+_BOUNDARY = re.compile(rf"{_STOP}(?:{_NOTE}\s++|{_LOST_SPACE})(?={_OPENING}([^\W_a-zß-ÿ]\w*))")
+_LOWER_CASE_BOUNDARY = re.compile(rf"{_STOP}{_NOTE}\s++(?={_OPENING}(\w+))")
 _LAST_WORD_REVERSED = re.compile(r"[\w.]*")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r[ \t]*\r|\u2029")
 _WRAPPED_HYPHEN = re.compile(r"-(?<=\w-)[\r\n]\s*+(?=\w)")
@@ -55,7 +63,8 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     for gap in (*_PARAGRAPH_BREAK.finditer(text), None):
         end = gap.start() if gap else len(text)
-        for boundary in _BOUNDARY.finditer(text, start, end):
+        boundaries = _LOWER_CASE_BOUNDARY if text[start:end].islower() else _BOUNDARY
+        for boundary in boundaries.finditer(text, start, end):
             if _ends_sentence(text, boundary):
                 yield from _trimmed(text, start, boundary.end())
                 start = boundary.end()
@@ -83,10 +92,11 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _ends_sentence(text: str, boundary: re.Match[str]) -> bool:
     if boundary[1] != ".":
-        return True
+        return not boundary[2].islower() or boundary[0].strip() in ("?", "!")
     stop = boundary.start()
     word = _LAST_WORD_REVERSED.match(text[max(0, stop - 12) : stop][::-1])[0][::-1].lower()  # type: ignore[index]
     initials = (len(word) == 1 and word.isalpha()) or ("." in word and word.replace(".", "").isalpha())
     if initials or word in _FINAL_ABBREVIATIONS:
-        return boundary[2] in _OPENERS and not text.startswith(".", boundary.end(2))
+        opens = boundary[2].lower() in _OPENERS and (boundary[2].istitle() or boundary[2].lower() in _SURE_OPENERS)
+        return opens and not text.startswith(".", boundary.end(2))
     return word not in _ABBREVIATIONS

@@ -4,16 +4,20 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc
+from spacy.util import compile_infix_regex
 from thinc.api import NumpyOps
 
 from subevent import assets, wordnet
 from subevent.errors import AssetError
 from subevent.ingest.entity_types import name_type
+from subevent.ingest.plain_text import parse_as_written
 from subevent.ingest.tokens import Parse
 
 _BATCH = 64
+_DASH = r"(?<=\w)(?:--+|[–—~]+|-(?=[A-Z]))(?=\w)"
 _UNIVERSAL_TAGS = {
     "NOUN": "NN NNS",
     "PROPN": "NNP NNPS",
@@ -62,13 +66,18 @@ class SpacyParser:
             raise AssetError(
                 f"Cannot load the parser {name!r}; name en_core_web_sm, _md or _lg, a spaCy folder, or stanza."
             ) from error
+        # "go-around" and "near-collision" stay whole: their parts, tagged one by one, are other events.
+        infixes = [infix for infix in self._nlp.Defaults.infixes or () if "|--|" not in str(infix)]
+        self._nlp.tokenizer.infix_finditer = compile_infix_regex([*infixes, _DASH]).finditer  # type: ignore[union-attr]
         ops = NumpyOps(use_blis=False)  # NumPy's BLAS runs these layers about twice as fast as thinc's own
         for component in self._nlp.pipe_names:
             for layer in self._nlp.get_pipe(component).model.walk():  # type: ignore[attr-defined]
                 layer.ops = ops
 
     def parse(self, sentences: Sequence[str]) -> list[Parse]:
-        return self._parse(map(self._nlp.make_doc, sentences), sentences)
+        return parse_as_written(
+            sentences, lambda texts: self._parse(map(self._nlp.make_doc, texts), texts), self.parse_words
+        )
 
     def parse_words(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
         docs = (Doc(self._nlp.vocab, words=list(words)) for words in sentences)
@@ -85,8 +94,15 @@ class SpacyParser:
         return docs
 
     def _parse(self, docs: Iterable[Doc], texts: Sequence[str]) -> list[Parse]:
-        parsed = self._run(["tok2vec", "tagger", "parser"], docs)
+        parsed = self._run(["tok2vec", "tagger", "parser"], map(_as_one_sentence, docs))
         return [from_doc(doc, text) for doc, text in zip(parsed, texts, strict=True)]
+
+
+def _as_one_sentence(doc: Doc) -> Doc:
+    """Forbid the parser to start another sentence, which it does at abbreviations and stray capitals."""
+    starts = np.full((len(doc), 1), -1, dtype="int64")
+    starts[:1] = 1
+    return doc.from_array(["SENT_START"], starts.astype("uint64"))  # type: ignore[arg-type]
 
 
 def from_doc(doc: Doc, text: str) -> Parse:
@@ -111,7 +127,9 @@ def _lemma(word: str, tag: str) -> str:
     if word in _CLITICS:
         return _CLITICS[word]
     if tag.startswith("VB"):
-        return "be" if word == "'s" else wordnet.verb_lemma(word, inflected=tag not in ("VB", "VBP"))
+        first, hyphen, last = word.rpartition("-")
+        verb = wordnet.verb_lemma(last, inflected=tag not in ("VB", "VBP"))
+        return "be" if word == "'s" else first + hyphen + verb
     return wordnet.noun_lemma(word) if tag == "NNS" else word
 
 

@@ -9,6 +9,7 @@ from subevent.assets import transfer
 from subevent.device import current_device
 from subevent.errors import AssetError
 from subevent.ingest.entity_types import name_type
+from subevent.ingest.plain_text import parse_as_written
 from subevent.ingest.readers.universal import align, universal_relation
 from subevent.ingest.tokens import Parse
 
@@ -55,6 +56,9 @@ class StanzaParser:
             ) from error
 
     def parse(self, sentences: Sequence[str]) -> list[Parse]:
+        return parse_as_written(sentences, self._parse_texts, self.parse_words)
+
+    def _parse_texts(self, sentences: Sequence[str]) -> list[Parse]:
         tokenised = self._pipeline.bulk_process(sentences, processors="tokenize")
         return self._parse([[word.text for word in each.iter_words()] for each in tokenised], sentences)
 

@@ -11,6 +11,7 @@ class Parse:
     starts: list[int]
     """Character offsets into `text`."""
     words: list[str]
+    """In ordinary case and spelling, which may not be those of `text`."""
     lemmas: list[str]
     """Lower case."""
     pos: list[str]
@@ -21,7 +22,11 @@ class Parse:
     """`nsubj`, `nsubj:pass`, `obj`, `obl`, `obl:agent`, `nmod`, `case`, `compound:prt` and so on."""
     names: list[str] | None = None
     """For a token inside a name, one of `phrase.NAME_TYPES`, else "". None until names have been recognised."""
-    _children: list[list[int]] | None = field(default=None, repr=False, compare=False)
+    document_names: dict[str, str] = field(default_factory=dict, compare=False)
+    """The types that the sentence's document gives to some capitalised words."""
+    facts: dict[int, tuple[str, bool]] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What `factuality.fact` has worked out so far, by token."""
+    _children: list[list[int]] | None = field(default=None, init=False, repr=False, compare=False)
 
     def children(self, head: int, *deps: str) -> list[int]:
         """The dependents of a token in text order; only those with one of `deps`, if any are given."""
@@ -30,11 +35,25 @@ class Parse:
             for child, parent in enumerate(self.heads):
                 if parent >= 0:
                     self._children[parent].append(child)
-        return [child for child in self._children[head] if not deps or self.deps[child] in deps]
+        children = self._children[head]
+        return [child for child in children if self.deps[child] in deps] if deps and children else [*children]
 
     def child(self, head: int, *deps: str) -> int | None:
         return next(iter(self.children(head, *deps)), None)
 
+    def attach(self, token: int, head: int, dep: str) -> None:
+        """Give a token another head, unless that would close a cycle."""
+        if not self.is_under(head, token):
+            self.heads[token], self.deps[token], self._children = head, dep, None
+
+    def is_under(self, token: int, ancestor: int) -> bool:
+        """Whether a token is another one, or depends on it through any number of steps."""
+        while token not in (ancestor, -1):
+            token = self.heads[token]
+        return token == ancestor
+
     def span(self, token: int) -> tuple[int, int]:
         """A token's character offsets in `text`, end exclusive."""
-        return self.starts[token], self.starts[token] + len(self.words[token])
+        start, word = self.starts[token], self.words[token]
+        end = start + len(word)
+        return start, end + ("-" in self.text[start:end] and "-" not in word)  # "take-off" is read as "takeoff"

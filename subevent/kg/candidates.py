@@ -3,7 +3,7 @@
 import polars as pl
 
 from subevent.ingest.pairs import COUNTS, ENDS
-from subevent.ingest.patterns import CONTAINMENT
+from subevent.ingest.paper_patterns import CONTAINMENT
 
 
 def merged(mined: pl.DataFrame, imported: pl.DataFrame) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def merged(mined: pl.DataFrame, imported: pl.DataFrame) -> pl.DataFrame:
 
 def seed_pairs(candidates: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, int]]:
     """The pairs that pass the paper's thresholds, and how many each removed. Imports without counts need none."""
-    has_argument = pl.any_horizontal(pl.col(end).str.strip_prefix("not ").str.contains(" ") for end in ENDS)
+    has_argument = pl.any_horizontal(pl.col(end).str.strip_prefix("not ").str.contains(r" \[|\] ") for end in ENDS)
     hits = pl.sum_horizontal(CONTAINMENT)
     two_patterns = (pl.sum_horizontal(pl.col(CONTAINMENT) > 0) >= 2) & (hits >= 3)
     one_strong = pl.max_horizontal(name for name in CONTAINMENT if name != "in") >= 4

@@ -20,7 +20,7 @@ def meanings(connection: Connection, text: str) -> list[Rows]:
     Brackets ask for one phrase, and gather only if the graph lacks it.
     """
     meant = readings(text)
-    triggers = [phrase.trigger for phrase in meant if len(phrase.words) == 1]
+    triggers = [phrase.trigger for phrase in meant if phrase.name == phrase.term]
     events = connection.read(statement("read/matches"), phrases=[text, *map(str, meant)], triggers=triggers)
     if as_typed := [event for event in events if event["phrase"] == text]:
         return [as_typed]
@@ -28,8 +28,9 @@ def meanings(connection: Connection, text: str) -> list[Rows]:
     found = []
     for phrase in meant:
         exact = [event for event in events if event["phrase"] == str(phrase)]
-        gathers = len(phrase.words) == 1 and not (exact and "[" in text)
-        others = [e for e in affirmed if gathers and e["trigger"] == phrase.trigger and e["phrase"] != str(phrase)]
+        gathers = phrase.name == phrase.term and not (exact and "[" in text)
+        kinds = (e for e in affirmed if f" {Phrase.split(e['phrase']).term}".endswith(f" {phrase.term}"))
+        others = [event for event in kinds if gathers and event["phrase"] != str(phrase)]
         if exact or others:
             found.append(exact + others)
     return found

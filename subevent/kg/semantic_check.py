@@ -14,6 +14,7 @@ from subevent.kg.schema import RELATIONSHIPS
 from subevent.kg.slpa import Graph, Labels, consensus
 from subevent.kg.store import Store
 from subevent.kg.sync import Sync
+from subevent.phrase import TRIGGER_PATTERN
 from subevent.settings.graph import CheckSettings
 from subevent.tables import write_table
 from subevent.vectors import WordVectors
@@ -48,7 +49,7 @@ def event_nodes(phrases: pl.Series) -> pl.DataFrame:
     """`phrase`, `trigger` and `name` for each distinct phrase, sorted."""
     phrase = pl.col("phrase")
     table = phrases.unique().sort().to_frame("phrase")
-    return table.with_columns(trigger=phrase.str.extract(r"\[(.*)\]"), name=phrase.str.replace_all(r"[\[\]]", ""))
+    return table.with_columns(trigger=phrase.str.extract(TRIGGER_PATTERN), name=phrase.str.replace_all(r"[\[\]]", ""))
 
 
 def construct(candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSettings) -> tuple[Checked, float]:

@@ -16,11 +16,21 @@ ARTICLES = [" ".join(line.split()) for line in Path(datapath("lee_background.cor
     [
         ["Dr. Lee met Gen. J. Smith in the U.S. Senate.", '"Why?" he asked.', "It cost $3.5 million."],
         ["They left the U.S.", "The war went on...", "Nobody knew!"],
+        ["THEY LEFT THE U.S.", "THE WAR WENT ON.", "SGT. LEE STAYED."],
+        ["dr. lee left the u.s. in may.", "why?", "nobody knew."],
+        ["The mill burned.12", "Rain fell.[citation needed]", "He fell 12 ft.", "He lived."],
         ["Troops left.", "Łódź was quiet.", "Полиция ушла."],
     ],
 )
 def test_sentences_end_at_stops_but_not_at_abbreviations(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+def test_a_lost_space_still_ends_a_sentence():
+    assert split_sentences("See the report.The pilot left example.com early.") == [
+        "See the report.",
+        "The pilot left example.com early.",
+    ]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

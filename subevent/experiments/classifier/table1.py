@@ -12,6 +12,7 @@ from subevent.errors import InputError
 from subevent.experiments.metrics import micro_counts, paired_bootstrap, scores
 from subevent.experiments.relations.datasets import DATASETS, instances, read_dataset
 from subevent.ingest.event_phrases import mention_phrase
+from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.pairs import ENDS
 from subevent.ingest.parser import load_parser
 from subevent.ingest.patterns import Patterns
@@ -44,7 +45,7 @@ def parsed(gold: pl.DataFrame, parser: str) -> dict[str, Parse]:
     return {parse.text: parse for parse in parses}
 
 
-def phrases(gold: pl.DataFrame, parses: Mapping[str, Parse], nouns: frozenset[str]) -> pl.DataFrame:
+def phrases(gold: pl.DataFrame, parses: Mapping[str, Parse], nouns: Lexicon) -> pl.DataFrame:
     """The earlier mention's phrase as `source`, and the later one's as `target`."""
     rows = [
         [str(mention_phrase(parses[text], head_token(parses[text], *span), nouns)) for span in (spans[:2], spans[2:])]

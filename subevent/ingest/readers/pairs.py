@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from subevent.errors import InputError
-from subevent.ingest.patterns import CONTAINMENT
+from subevent.ingest.paper_patterns import CONTAINMENT
 from subevent.ingest.readers.archives import open_files
 from subevent.ingest.readers.input_file import InputFile, shown_name
 from subevent.ingest.readers.records import Report

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from subevent.ingest.patterns import CLAUSES, CONTAINMENT
+from subevent.ingest.paper_patterns import CONTAINMENT
 from subevent.models.common.labels import f1_by_threshold
 
-_PATTERN_WORD = rf"(?i)\b(?:{'|'.join((*CONTAINMENT, *CLAUSES))}|amidst|whilst)\b"
+_PATTERN_WORD = rf"(?i)\b(?:{'|'.join(CONTAINMENT)}|amidst|while|whilst|when)\b"
 _CUTS = np.arange(10, 0, -1) / 20
 
 

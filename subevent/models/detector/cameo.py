@@ -76,7 +76,7 @@ class CameoCoder:
 
     def phrase_type(self, phrase: Phrase) -> str | None:
         """An event phrase leaves its actors out, so they are implied."""
-        rules = (self._rule(Context(parse), len(phrase.before), actors_implied=True) for parse in phrase_parses(phrase))
+        rules = (self._rule(Context(parse), phrase.position, actors_implied=True) for parse in phrase_parses(phrase))
         return next((class_name(rule.code) for rule in rules if rule), None)
 
     def _rule(self, context: Context, token: int, actors_implied: bool) -> _Rule | None:

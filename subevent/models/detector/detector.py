@@ -50,7 +50,7 @@ class Detector:
     def phrase_type(self, phrase: Phrase) -> str | None:
         """Return a phrase's type by patterns alone, since it has no sentence for the encoder to read."""
         for parse in phrase_parses(phrase):
-            firing = self._firings(Context(parse)).get(len(phrase.before))
+            firing = self._firings(Context(parse)).get(phrase.position)
             if firing and firing.probability >= self.settings.threshold:
                 return firing.match.pattern.type
         return None

@@ -28,7 +28,7 @@ def phrase_parses(phrase: Phrase) -> Iterator[Parse]:
 
 
 def _parse(phrase: Phrase, kind: str) -> Parse:
-    words, trigger = list(phrase.words), len(phrase.before)
+    words, trigger = list(phrase.words), phrase.position
     last = len(words) - 1
     oblique = bool(PREPOSITIONS.intersection(phrase.after[:-1]))
     tokens = []
@@ -36,7 +36,9 @@ def _parse(phrase: Phrase, kind: str) -> Parse:
         if i == trigger:
             tokens.append((kind, -1, "root"))
         elif i < trigger:
-            tokens.append(("NOUN", trigger, "nsubj") if i == trigger - 1 else ("NOUN", trigger - 1, "compound"))
+            subject = len(phrase.before) - 1
+            head = subject if i < subject else trigger
+            tokens.append(("NOUN", head, "nsubj" if i == subject else "compound"))
         elif word in PREPOSITIONS and i < last:
             tokens.append(("ADP", last, "case"))
         elif word in PARTICLES:

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from subevent.ingest.event_phrases import trigger_at
-from subevent.ingest.lexicon import wordnet_event_nouns
+from subevent.ingest.lexicon import event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.sentences import sentence_spans
 from subevent.models.common.encoder import TextEncoder, middle_layers, windows
@@ -84,7 +84,7 @@ def find_events(paragraphs: Sequence[Paragraph], parser: str) -> EventWords:
     parses = load_parser(parser).parse(
         [one_line(paragraphs[number].text[start:end]) for number, start, end in sentences]
     )
-    nouns, ends = wordnet_event_nouns(), [[end for _, end in word_spans(each.text)] for each in paragraphs]
+    nouns, ends = event_nouns(refined=False), [[end for _, end in word_spans(each.text)] for each in paragraphs]
     found = [
         (number, np.searchsorted(ends[number], start + parse.starts[token], "right"), parse.lemmas[token])
         for (number, start, _), parse in zip(sentences, parses, strict=True)

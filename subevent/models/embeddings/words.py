@@ -27,7 +27,7 @@ def tokenise(phrases: Sequence[Phrase], vectors: WordVectors) -> Tokens:
     kinds: dict[tuple[str, bool], int] = {}
     rows = np.full((len(phrases), max(len(phrase.words) for phrase in phrases)), PADDING, dtype=np.int64)
     for row, phrase in zip(rows, phrases, strict=True):
-        marked = [(word, i == len(phrase.before)) for i, word in enumerate(phrase.words)]
+        marked = [(word, len(phrase.before) <= i <= phrase.position) for i, word in enumerate(phrase.words)]
         row[: len(marked)] = [kinds.setdefault(kind, len(kinds)) for kind in marked]
     marks = np.array([[1 if is_trigger else -1] for _, is_trigger in kinds], dtype=np.float32)
     return Tokens(np.hstack([word_units([word for word, _ in kinds], vectors), marks]), rows)

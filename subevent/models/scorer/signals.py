@@ -5,6 +5,8 @@ import polars as pl
 from subevent.ingest.mining import CUES
 from subevent.ingest.pairs import COUNTS
 from subevent.ingest.refinements import root
+from subevent.ingest.subevent_patterns import LIKE
+from subevent.phrase import TRIGGER_PATTERN
 
 GRAPH = ("agreement", "definition_fit")
 COUNTED = ("hits", "patterns", "during", "in", "while", "when", "trigger_hits", "reverse_hits", "parent_during")
@@ -22,6 +24,12 @@ def signals(candidates: pl.DataFrame) -> pl.DataFrame:
     table = table.with_columns(
         hits=pl.sum_horizontal(COUNTS), parent=_roots(table["source"]), child=_roots(table["target"])
     )
+    # The scorer was fitted to fewer patterns, so each newer one counts as the one that it is most like.
+    table = table.with_columns(
+        pl.sum_horizontal({known, *(name for name, like in LIKE.items() if like == known)}).alias(known)
+        for known in set(LIKE.values())
+    )
+    table = table.with_columns(pl.lit(0).alias(name) for name, like in LIKE.items() if name != like)
     # An event's noun and verb forms, with any arguments, pool their hits.
     pooled = table.group_by("parent", "child").agg(pooled=pl.sum("hits"))
     reverse = pooled.select(parent="child", child="parent", reverse="pooled")
@@ -46,5 +54,5 @@ def _saturating(count: pl.Expr) -> pl.Expr:
 
 
 def _roots(phrases: pl.Series) -> pl.Series:
-    triggers = phrases.str.extract(r"\[(.*)\]")
+    triggers = phrases.str.extract(TRIGGER_PATTERN)
     return triggers.replace_strict({word: root(word) for word in triggers.unique()}, return_dtype=pl.String)

@@ -1,0 +1,93 @@
+"""A cheap test of a sentence's words, which spares most sentences their parse."""
+
+import re
+from functools import lru_cache
+
+from subevent import wordnet
+from subevent.ingest import adverbs, event_kinds, refinements
+from subevent.ingest.lexicon import Lexicon, wordnet_event_nouns
+
+_PAPER_CUES = (
+    "during|amid(?:st)?|throughout|following|before|after|due to|because of|caus(?:e(?! of)|es(?! of)|ed|ing)",
+    r"(?:lead|leads|leading|led) (?:\w+ )?to|result(?:s|ed|ing)? (?:\w+ )?(?:in|from)",
+)
+_ADDED_CUES = (
+    "when|upon|(?:prior|subsequent|owing) to|followed by|as (?:a )?(?:part|result) of|at the time of|in which",
+    r"whil(?:e|st) (?:he|she|they|we|i|on|in|at|[^,;]{0,60}ing)",
+    r"(?:and|but) (?:\w+ )?(?:then|later|subsequently|eventually|finally)",
+    r"by \w+ing|(?:minutes?|hours?|days?|seconds?|weeks?|way) into",
+    r"(?:was|were) (?:\w+ly )?\w+ing [^.;]* (?:and|but)",
+    r"(?<!such )(?<!well )(?<!known )as (?:he|she|they|we|i|it|(?:[\w#'-]+ ){1,4}(?:\w+ed|was|were|began))",
+    adverbs.CUE,
+)
+_SURE = {
+    False: re.compile(rf"\b(?:{'|'.join(_PAPER_CUES)})\b"),
+    True: re.compile(rf"\b(?:{'|'.join(_PAPER_CUES + _ADDED_CUES)})\b"),
+}
+_CHAIN = re.compile(r", (?:then |\w+ed\b[^.;]* and \w+ed\b)|ed, [^.;]*, and \w+ed\b")
+_HEADLINE_CLAUSE = re.compile(r".{,40} as \w+ \w+s\b[^.]*")
+_PARTICIPLE = re.compile(r"(?:^|, (?:\w+ly )?)([a-z]+ing) |\b([a-z]+ing) (?:him|her|them|his)\b")
+_WEAK = re.compile(r"\b(in|within|including|on|at) (?=(.{1,90}))")
+_PHRASE_END = re.compile(r"[;:]| (?:in|on|at|to|for|with|by|from|that|which|who|where|as|was|were|is|are|has|had) ")
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_PARENT_VERB = re.compile(r"featur(?:ed|es|ing)|involved|included|consisted|comprised|saw|began|started|opened|ended")
+_BEFORE_VERB = frozenset({"that", "which", "has", "had", "have", "also", "then"})
+_PHRASE_LENGTH = 7
+
+
+def may_match(text: str, nouns: Lexicon) -> bool:
+    """Whether a sentence has a pattern's word and, after a common one such as "in", a noun of the right kind."""
+    text = text.lower()
+    if _SURE[nouns.refined].search(text):
+        return True
+    for preposition, window in _WEAK.findall(text):
+        if nouns.refined or preposition not in ("on", "at"):
+            words = _WORD.findall(_PHRASE_END.split(window, 1)[0])
+            if _may_be_setting(preposition, words, text.startswith(preposition), nouns):
+                return True
+    if not nouns.refined:
+        return False
+    participles = (first or second for first, second in _PARTICIPLE.findall(text))
+    if any(map(_is_action, participles)) or _CHAIN.search(text) or _HEADLINE_CLAUSE.fullmatch(text):
+        return True
+    return _may_have_event_as_subject(_WORD.findall(text), nouns)
+
+
+@lru_cache(maxsize=1 << 17)
+def _noun(word: str) -> str:
+    """The lemma that a word has if it is a noun."""
+    lemmas = (wordnet.noun_lemma(spelling) for spelling in (word.replace("-", ""), word))
+    return next((lemma for lemma in lemmas if wordnet.senses(lemma, "n")), word.removesuffix("s"))
+
+
+def _may_be_setting(preposition: str, words: list[str], opens: bool, nouns: Lexicon) -> bool:
+    """Whether the words after a preposition have an event noun that the patterns would take there."""
+    for place, noun in enumerate(map(_noun, words[:_PHRASE_LENGTH])):
+        if noun not in nouns:
+            continue
+        if not nouns.refined or preposition == "including" or noun not in wordnet_event_nouns():
+            return True
+        if preposition in ("on", "at"):
+            if event_kinds.is_movement(noun) or event_kinds.is_occasion(noun) or (opens and place == 0):
+                return True
+        elif not refinements.is_never_parent(noun, bare=place == 0):
+            return True
+    return False
+
+
+def _may_have_event_as_subject(words: list[str], nouns: Lexicon) -> bool:
+    for i, noun in enumerate(map(_noun, words)):
+        if noun in nouns:
+            verb = next((word for word in words[i + 1 : i + 4] if word not in _BEFORE_VERB), "")
+            if _PARENT_VERB.fullmatch(verb):
+                return True
+            if event_kinds.is_force(noun) and (_is_action(verb) or "by" in words[max(0, i - 3) : i]):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_action(word: str) -> bool:
+    """Whether a word can be an inflected form of a verb that tells of something done."""
+    verb = wordnet.verb_lemma(word, inflected=True)
+    return (word == "hit" or verb != word) and event_kinds.is_dynamic(verb)
