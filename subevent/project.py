@@ -106,6 +106,12 @@ class Project:
 
         return ingesting.extract(self._workspace, inputs, options)
 
+    def nouns(self) -> Rows:
+        """Return the event nouns and names that the corpus taught, and those that it nearly did, commonest first."""
+        from subevent.api import ingesting
+
+        return ingesting.nouns(self._workspace)
+
     def check(self, threshold: float | None = None) -> dict[str, Any]:
         """Score the candidates and publish the graph. Returns its counts.
 

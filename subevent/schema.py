@@ -19,6 +19,8 @@ DOCUMENTS: Schema = {
     "columns": pl.List(pl.Struct({"name": pl.String, "value": pl.String})),  # those of `--keep`
 }
 
+NOUNS: Schema = {"noun": pl.String, "learnt": pl.Boolean, "hits": pl.Int64, "reason": pl.String}
+
 PAIR: Schema = {"source": pl.String, "target": pl.String}
 EVIDENCE: Schema = {
     "evidence": pl.List(pl.UInt64),  # sentence ids, the best first

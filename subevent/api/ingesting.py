@@ -15,12 +15,13 @@ from subevent.ingest.file_names import Inputs, named_files, vanished_files
 from subevent.ingest.lexicon import wordnet_event_nouns
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.ingest.shards import Shards
-from subevent.stages.ingest import INGEST
+from subevent.stages.ingest import INGEST, NOUNS
 from subevent.stages.runner import running
-from subevent.workspace import Workspace
+from subevent.tables import read_table
+from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus
 
-HIT_COLUMNS = ("relation", "source", "target", "pattern", "sentence")
+HIT_COLUMNS = ("relation", "source", "target", "pattern", "sentence", "document", "status")
 
 
 def ingest(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Outcome:
@@ -49,9 +50,18 @@ def extract(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -
         report = _add(workspace, corpus, files, options)
         with Shards(workspace.settings.workers) as shards:
             hits, _ = mining.find_hits(corpus, mining.learn_rules(corpus, ingest_settings(workspace), shards), shards)
-        texts = corpus.sentences().with_row_index().rename({"id": "sentence"})
-        table = hits.join(texts, on="sentence").sort("index", "spans").with_columns(sentence=pl.col("text"))
+        places = corpus.documents().select(document="id", sentence="sentences").explode("sentence")
+        places = places.unique(maintain_order=True).with_row_index()
+        table = hits.join(places, on="sentence").join(corpus.sentences(), left_on="sentence", right_on="id")
+        table = table.sort("index", "spans", "relation").with_columns(sentence=pl.col("text"))
         return Outcome(table.select(HIT_COLUMNS).collect().to_dicts(), report.skipped)
+
+
+def nouns(workspace: Workspace) -> Rows:
+    workspace.require_project()
+    with running(workspace) as runner:
+        runner.update(INGEST)
+        return read_table(workspace.folder / NOUNS).to_dicts()
 
 
 def _add(workspace: Workspace, corpus: Corpus, files: dict[str, Path], options: ReadOptions | None) -> Report:

@@ -114,6 +114,12 @@ def extract(
     exit_if_skipped(outcome.skipped)
 
 
+@command(app, rich_help_panel=RESEARCH)
+def nouns(project: "Project", format: FormatOption = Format.TABLE) -> None:
+    """List the event nouns and names that your text taught, and those that it nearly did."""
+    print_rows(project.nouns(), format, ("noun", "learnt", "hits", "reason"))
+
+
 @command(app, rich_help_panel=BUILD)
 def remove(
     project: "Project",

@@ -14,6 +14,7 @@ from subevent.errors import InputError
 from subevent.files import file_fingerprint, fingerprint
 from subevent.ingest.block_writer import BlockWriter
 from subevent.ingest.corpus import Corpus, StoredFile
+from subevent.ingest.document_names import name_hints
 from subevent.ingest.file_names import is_piped
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
@@ -149,7 +150,8 @@ class _Addition:
 
     def _row(self, name: str, document: Document) -> tuple[Any, ...]:
         parses: Sequence[Parse | None] = document.parses or [None for _ in document.sentences]
-        ids = [self.blocks.add(text, parse) for text, parse in zip(document.sentences, parses, strict=True)]
+        sentences = zip(document.sentences, parses, name_hints(document.sentences), strict=True)
+        ids = [self.blocks.add(*sentence) for sentence in sentences]
         self._advance(1)
         columns = [{"name": column, "value": value} for column, value in document.columns.items()]
         return f"{name}#{document.key}", document.title, document.date, ids, columns or None

@@ -21,6 +21,9 @@ T = TypeVar("T")
 GIVEN_TREES = "trees-"
 """Starts the name of a block whose sentences came with their parses."""
 
+HINTS = "name_hints"
+"""A block's column of the names that each sentence's document types. A block may lack it."""
+
 _TOKENS = {
     "starts": pl.List(pl.Int32),
     "words": pl.List(pl.String),
@@ -70,6 +73,14 @@ class ParsedBlock:
         """Each sentence's text, by its id."""
         return dict(pl.read_parquet(self.block.path, columns=["id", "text"], glob=False).iter_rows())
 
+    @cached_property
+    def _document_names(self) -> dict[int, dict[str, str]]:
+        sentences = pl.scan_parquet(self.block.path, glob=False)
+        if HINTS not in sentences.collect_schema():
+            return {}
+        rows = sentences.select("id", HINTS).filter(pl.col(HINTS).list.len() > 0).collect().iter_rows()
+        return {id: dict(map(str.split, hints)) for id, hints in rows}
+
     def apply(self, rule: Callable[[Parse], T], ids: Iterable[int]) -> dict[int, T]:
         """Run a rule on some sentences. Names are recognised only in those where it raises `NamesNeeded`."""
         ids = list(ids)
@@ -83,6 +94,7 @@ class ParsedBlock:
             parses |= changed
         results, waiting = {}, {}
         for id in ids:
+            parses[id].document_names = self._document_names.get(id, {})
             try:
                 results[id] = rule(parses[id])
             except NamesNeeded:

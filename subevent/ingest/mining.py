@@ -74,7 +74,7 @@ def learn_rules(corpus: Corpus, settings: IngestSettings, shards: Shards) -> Rul
 
 
 def corpus_nouns(corpus: Corpus, settings: IngestSettings, shards: Shards) -> list[noun_learning.Noun]:
-    """Return the nouns and names that the corpus teaches, and those that it nearly does."""
+    """Return the nouns and names that the corpus teaches, and those that it nearly does. Blocks cache their counts."""
     key = fingerprint(patterns.VERSION, parser_version(settings.parser), settings.refined)
     missing = [block for block in corpus.blocks if not block.cache("nouns", key).exists()]
     shards.map(partial(_find_nouns, settings, key), missing, "Learning event nouns")

@@ -14,7 +14,7 @@ from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.weights import WEIGHTS
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.ingest import INGEST, PAIRS, mined_pairs
+from subevent.stages.ingest import INGEST, PAIRS, followed, mined_pairs
 from subevent.tables import read_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
@@ -56,7 +56,8 @@ class Check(Stage[Scored]):
     def run(self, job: Job) -> Scored:
         workspace, settings = job.workspace, _with_similarity(job.workspace)
         workspace.database.require_usable()
-        pairs = candidates.merged(mined_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
+        imported = followed(workspace, open_imports(workspace).pairs("candidates"))
+        pairs = candidates.merged(mined_pairs(workspace, "subevent"), imported)
         found, removed = len(pairs), dict[str, int]()
         if settings.seed_rule:
             pairs, removed = candidates.seed_pairs(pairs)
@@ -81,8 +82,8 @@ def decided(
     return decide(
         read_table(workspace.folder / CANDIDATES),
         pl.DataFrame(schema=schema.ACQUIRED) if acquired is None else acquired,
-        open_imports(workspace).pairs("subevents"),
-        pl.DataFrame(schema=schema.VERDICTS) if verdicts is None else verdicts,
+        followed(workspace, open_imports(workspace).pairs("subevents")),
+        pl.DataFrame(schema=schema.VERDICTS) if verdicts is None else followed(workspace, verdicts),
         workspace.settings.check.threshold,
     )
 

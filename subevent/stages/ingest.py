@@ -2,7 +2,9 @@
 
 import polars as pl
 
-from subevent.ingest import mining, pairs
+from subevent import schema
+from subevent.ingest import lexicon, mining, pairs, renaming
+from subevent.ingest.noun_learning import Noun
 from subevent.settings.graph import IngestSettings
 from subevent.stages.base import Job, Result, Stage
 from subevent.tables import read_table, write_table
@@ -10,6 +12,7 @@ from subevent.workspace import Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus, open_shards
 
 PAIRS, MENTIONS = "derived/pairs.parquet", "derived/mentions.parquet"
+NOUNS, RENAMED = "derived/nouns.parquet", "derived/renamed.parquet"
 
 
 class Ingested(Result, frozen=True):
@@ -26,9 +29,9 @@ class Ingested(Result, frozen=True):
 
 class Ingest(Stage[Ingested]):
     name = "ingest"
-    version = 1
+    version = 2
     result_type = Ingested
-    files = (PAIRS, MENTIONS)
+    files = (PAIRS, MENTIONS, NOUNS, RENAMED)
 
     def inputs(self, workspace: Workspace) -> object:
         return open_corpus(workspace).fingerprint
@@ -42,6 +45,9 @@ class Ingest(Stage[Ingested]):
         with open_shards(workspace) as shards:
             rules = mining.learn_rules(corpus, ingest_settings(workspace), shards)
             hits, dropped = mining.find_hits(corpus, rules, shards)
+            nouns = mining.corpus_nouns(corpus, rules.settings, shards)
+        write_table(_noun_table(nouns, rules.patterns.nouns), workspace.folder / NOUNS)
+        write_table(renaming.renamed_pairs(hits), workspace.folder / RENAMED)
         table = pairs.gather(hits)
         write_table(table, workspace.folder / PAIRS)
         write_table(pairs.mentions(hits), workspace.folder / MENTIONS)
@@ -59,6 +65,20 @@ class Ingest(Stage[Ingested]):
 
 
 INGEST = Ingest()
+
+
+def _noun_table(nouns: list[Noun], in_use: lexicon.Lexicon) -> pl.DataFrame:
+    """The corpus's nouns, with the user's own lists overruling it."""
+    learnt, used = pl.col("learnt"), pl.col("noun").is_in(list(in_use.nouns))
+    overruled = pl.when(used).then(pl.lit("is in ingest.add_nouns")).otherwise(pl.lit("is in ingest.block_nouns"))
+    table = pl.DataFrame(nouns, schema.NOUNS, orient="row")
+    return table.with_columns(learnt=used, reason=pl.when(learnt == used).then("reason").otherwise(overruled))
+
+
+def followed(workspace: Workspace, stored: pl.DataFrame, relation: str = "subevent") -> pl.DataFrame:
+    """Return stored verdicts or imports, also under the new spelling of each pair that the rules have renamed."""
+    path = workspace.folder / RENAMED
+    return renaming.followed(stored, read_table(path), relation) if len(stored) and path.exists() else stored
 
 
 def mined_pairs(workspace: Workspace, relation: str) -> pl.DataFrame:

@@ -12,7 +12,7 @@ from subevent.stages import check
 from subevent.stages.acquire import ACQUIRE, acquired_pairs
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CHECK
-from subevent.stages.ingest import INGEST, MENTIONS, mined_pairs
+from subevent.stages.ingest import INGEST, MENTIONS, followed, mined_pairs
 from subevent.stages.verdicts import verdicts_digest
 from subevent.tables import content_digest, read_table, write_table
 from subevent.workspace import Workspace
@@ -52,7 +52,7 @@ class Publish(Stage[Published]):
         workspace, settings, imports = job.workspace, job.workspace.settings.check, open_imports(job.workspace)
         relations = {
             name: publication.relation_edges(
-                mined_pairs(workspace, name), imports.pairs(name), settings.relation_support
+                mined_pairs(workspace, name), followed(workspace, imports.pairs(name), name), settings.relation_support
             )
             for name in ("before", "causes")
         }
