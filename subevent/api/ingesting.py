@@ -60,7 +60,7 @@ def extract(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -
 def nouns(workspace: Workspace) -> Rows:
     workspace.require_project()
     with running(workspace) as runner:
-        runner.update(INGEST)
+        runner.require(INGEST)
         return read_table(workspace.folder / NOUNS).to_dicts()
 
 

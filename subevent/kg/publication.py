@@ -4,6 +4,7 @@ import polars as pl
 
 from subevent.ingest.corpus import Corpus, shown_id
 from subevent.ingest.pairs import ENDS
+from subevent.ingest.renaming import kinds
 from subevent.kg.candidates import pattern_counts
 from subevent.kg.semantic_check import Checked, event_nodes
 from subevent.kg.sync import Sync
@@ -37,8 +38,10 @@ def publish(
         kind: table.with_columns(pl.col(list(EVIDENCE)).fill_null([]).list.head(most_evidence))
         for kind, table in edges.items()
     }
+    phrases = pl.concat([table[end] for table in edges.values() for end in ENDS])
+    kind_of = kinds(phrases)
     events = (
-        event_nodes(pl.concat([table[end] for table in edges.values() for end in ENDS]))
+        event_nodes(pl.concat([phrases, kind_of["target"]]))
         .join(mentions, on="phrase", how="left", maintain_order="left")
         .join(checked.events.select("phrase", "communities"), on="phrase", how="left", maintain_order="left")
         .with_columns(pl.col("mentions").fill_null(0), pl.col("communities").fill_null([]))
@@ -58,7 +61,7 @@ def publish(
         "Sentence": sentences.with_columns(_shown(pl.col("id"))).sort("id"),
         "Document": documents,
     }
-    links = {"IN": places.select(source=_shown(pl.col("sentences")), target="id").unique()}
+    links = {"IN": places.select(source=_shown(pl.col("sentences")), target="id").unique(), "KIND_OF": kind_of}
     example = pl.col("evidence").list.first().replace_strict(sentences["id"], sentences["text"], default=None)
     stored_edges = {kind: table.with_columns(*stored, example=example) for kind, table in edges.items()}
     store.sync(nodes, checked.guides | links | stored_edges)

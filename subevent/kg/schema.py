@@ -48,6 +48,7 @@ RELATIONSHIPS = {
     "SIMILAR_TO": Relationship("Event", "Event", PUBLISH),
     "BEFORE": Relationship("Event", "Event", PUBLISH),
     "CAUSES": Relationship("Event", "Event", PUBLISH),
+    "KIND_OF": Relationship("Event", "Event", PUBLISH),
     "DEFINED_BY": Relationship("Event", "Definition", PUBLISH),
     "SUGGESTS": Relationship("Definition", "Event", PUBLISH),
     "OF_TYPE": Relationship("Event", "EventType", "types"),

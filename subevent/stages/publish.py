@@ -33,7 +33,7 @@ class Published(Result, frozen=True):
 
 class Publish(Stage[Published]):
     name = ownership.PUBLISH
-    version = 1
+    version = 2
     result_type = Published
     needs = (CHECK,)
     uses = (ACQUIRE,)
