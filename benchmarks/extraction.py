@@ -30,7 +30,9 @@ Row = dict[str, Any]
 def held_out(corpus: Path) -> dict[str, str]:
     """The text of each document of the sample, by its id."""
     with lzma.open(corpus, "rt", encoding="utf-8") as file:
-        documents = sorted((zlib.crc32(each["id"].encode()), each["id"], each["text"]) for each in map(json.loads, file))
+        documents = sorted(
+            (zlib.crc32(each["id"].encode()), each["id"], each["text"]) for each in map(json.loads, file)
+        )
     texts, words = {}, 0
     for checksum, id, text in documents:
         if checksum % 2 and words < WORDS:

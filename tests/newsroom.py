@@ -27,7 +27,7 @@ STORIES = {
     "vote": "People cast ballots during the election. Smith visited Paris during the election.",
     # Only the first of these two teaches the noun that the second needs.
     "hobby": "They participated in a flashmob. We engaged in a long flashmob. She was involved in a big flashmob.",
-    "crash": "A boy broke a window during the flashmob.",
+    "crash": "A boy broke a window in the flashmob.",
 }
 
 SETTINGS = """workers = 1

@@ -45,7 +45,7 @@ def fact(parse: Parse, token: int) -> Fact:
     if token not in parse.facts:
         if _depth(parse, token) > _MOST_DEPTH:
             return _UNASSERTED
-        if _is_in_unreal_opening(parse, token):
+        if _is_in_unreal_stretch(parse, token):
             parse.facts[token] = _UNASSERTED
         elif _is_predicate(parse, token):
             parse.facts[token] = _own_fact(parse, token).within(_inherited(parse, token))
@@ -61,18 +61,25 @@ def _depth(parse: Parse, token: int) -> int:
     return depth
 
 
-def _is_in_unreal_opening(parse: Parse, token: int) -> bool:
-    """Whether a token is in a question, or in an opening condition or clause that the parser may have misread.
+def _is_in_unreal_stretch(parse: Parse, token: int) -> bool:
+    """Whether the order of words alone puts a token in a question, a condition or a denied clause.
 
-    These are such as "Had he braked, …" and "That he braked is untrue".
+    The tree shows these too, but a parser often misreads them, and the hit would then say the opposite of the text.
     """
     if next((word for word in parse.words[token:] if word[0] in "?;:"), "").startswith("?"):
         return True
+    for i in reversed(range(token)):
+        lemma = parse.lemmas[i]
+        if lemma in (",", ";", ":", "but", "and", "however", '"', ")", "—", "--"):
+            break
+        doubted = lemma == "that" and i > 0 and parse.lemmas[i - 1] in words.DOUBTING
+        if doubted or lemma in ("if", "whether", "unless"):
+            return True
     first = next((word.lower() for word in parse.words if word.isalpha()), "")
-    if first in ("had", "should", "were", "if", "unless"):
+    if first in ("had", "should", "were"):  # "Had he braked, …"
         return "," not in parse.words[:token] and "," in parse.words[token:]
     judged = (word for before, word in pairwise(parse.lemmas[token:]) if before == "be")
-    return first in ("that", "whether") and not words.DOUBTING.isdisjoint(judged)
+    return first == "that" and not words.DOUBTING.isdisjoint(judged)  # "That he braked is untrue"
 
 
 def _is_predicate(parse: Parse, token: int) -> bool:
@@ -106,14 +113,17 @@ def _own_fact(parse: Parse, verb: int) -> Fact:
     modified = (verb, *parse.children(verb, "nsubj", "nsubj:pass", "obj"))
     adverbs = [i for i in parse.children(verb, "advmod") if i < verb]
     adverbs += [i for each in modified for i in parse.children(each) if parse.lemmas[i] in ("hardly", "scarcely")]
+    partly = (
+        i for i in modified[1:] if parse.lemmas[_first_token(parse, i) :][:2] in (["not", "all"], ["not", "every"])
+    )
     conditions = (i for i in parse.children(verb, "advcl") if _is_supposed(parse, i) and not _is_concession(parse, i))
-    if any(parse.lemmas[i] in words.DOUBTING_ADVERBS for i in adverbs) or any(True for _ in conditions):
+    if any(parse.lemmas[i] in words.DOUBTING_ADVERBS for i in adverbs) or any(True for _ in (*conditions, *partly)):
         return _UNASSERTED
     return Fact(_modality(parse, verb, negated), negated)
 
 
 def _modality(parse: Parse, verb: int, negated: bool) -> str:
-    auxiliaries = _lemmas(parse, verb, "aux")
+    auxiliaries = _lemmas(parse, verb, "aux", "aux:pass")
     modal = next((word for word in auxiliaries if word in _MODALS), None)
     if modal is None:
         times = [i for each in parse.children(verb, "obl:unmarked", "advmod") for i in (each, *parse.children(each))]
@@ -137,9 +147,10 @@ def _is_negated(parse: Parse, verb: int) -> bool:
                 return True
         elif (lemma in ("neither", "nor") and i < verb) or _is_never(parse, i):
             return True
-    if parse.pos[verb] != "VERB":
-        return any(is_denied(parse, i) for i in parse.children(verb, "nsubj"))
-    return any(role is not None and _is_denied_role(parse, verb, role) for role in patient_and_agent(parse, verb))
+    if any(is_denied(parse, i) for i in parse.children(verb, "nsubj", "nsubj:pass")):
+        return True
+    roles = patient_and_agent(parse, verb) if parse.pos[verb] == "VERB" else ()
+    return any(role is not None and _is_denied_role(parse, verb, role) for role in roles)
 
 
 def _is_never(parse: Parse, token: int) -> bool:

@@ -20,7 +20,7 @@ class IngestSettings(Section):
     add_nouns: tuple[str, ...] = ()
     block_nouns: tuple[str, ...] = ()
     refined: bool = True
-    """Drop idioms, empty events and wrong attachments, and add the `while` and `when` patterns."""
+    """Go beyond the paper: more patterns, names of several words, and the mending of trees and hits."""
 
     PAPER: ClassVar[dict[str, Any]] = {"parser": "stanza", "refined": False}
 

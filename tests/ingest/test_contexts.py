@@ -19,7 +19,7 @@ TEXTS = [
     "Tyres were burnt as the riots spread.",
     "Tyres were burnt as the riots spread!",
     "The riot ended when firemen burned rubbish near some tyres.",
-    "The riot grew and the youths burned cars.",
+    "The riot was loud and the youths burned cars.",
     "Cooks baked bread and sold cakes.",
 ]
 SEED = pl.DataFrame(
@@ -52,7 +52,7 @@ def test_only_sentences_with_a_pairs_words_are_parsed(finder):
     parsed = pl.read_parquet(block.parse_file("en_core_web_sm"))["id"]
     texts = {ParsedBlock(block, "en_core_web_sm").texts[id] for id in parsed}
     assert "Cooks baked bread and sold cakes." not in texts
-    assert "The riot grew and the youths burned cars." not in texts
+    assert "The riot was loud and the youths burned cars." not in texts
 
 
 def test_the_search_keeps_the_lowest_ids(finder):

@@ -52,6 +52,8 @@ def test_polarity_and_status(sentence, child, status):
         "There were no reports of injuries during the storm.",
         "Investigators found no sign that the storm caused the crash.",
         "Nothing suggests that the storm caused the crash.",
+        "The crew was not sure if the door opened during the climb.",
+        "Not all voters cast ballots during the election.",
         "The storm may have caused the crash.",
         "The storm was too weak to cause a flood.",
         "The storm caused neither injuries nor deaths.",

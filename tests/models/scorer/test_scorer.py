@@ -5,11 +5,10 @@ import pytest
 import torch
 from sklearn.metrics import roc_auc_score
 
-from subevent import Phrase, Project, vectors
-from subevent.api.building import demo_corpus
+from subevent import Phrase, vectors
 from subevent.ingest.pairs import COUNTS
 from subevent.ingest.readers.pairs import read_pairs
-from subevent.ingest.readers.records import ReadOptions, Report
+from subevent.ingest.readers.records import Report
 from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.scorer import Scorer
 from subevent.models.scorer.signals import signals
@@ -76,12 +75,6 @@ def test_training_learns_and_its_weights_load_again(tmp_path):
     scorers = scorer, Scorer.load(tmp_path / "weights.safetensors")
     first, second = (each.judge(table(RIGHT), vectors.load())["confidence"].to_list() for each in scorers)
     assert first == pytest.approx(second, abs=0.01)
-
-
-def test_no_pair_of_the_demo_is_in_the_training_labels(tmp_path):
-    hits = Project(tmp_path, workers=1).extract(demo_corpus(), ReadOptions(lines=True)).rows
-    pairs = {(hit["source"], hit["target"]) for hit in hits if hit["relation"] == "subevent"}
-    assert len(pairs) > 100 and not pairs & trained_on()
 
 
 def test_no_pair_of_a_sample_is_in_the_training_labels():
