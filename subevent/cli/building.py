@@ -110,14 +110,16 @@ def extract(
     from subevent.api.ingesting import HIT_COLUMNS
 
     outcome = project.extract(inputs, ReadOptions(tuple(text or ()), encoding=encoding, lines=lines))
-    print_rows(outcome.rows, format, HIT_COLUMNS)
+    print_rows(outcome.rows, format, HIT_COLUMNS, "no sentence asserts a link between two events, as 'during' does")
     exit_if_skipped(outcome.skipped)
 
 
 @command(app, rich_help_panel=RESEARCH)
 def nouns(project: "Project", format: FormatOption = Format.TABLE) -> None:
     """List the event nouns and names that your text taught, and those that it nearly did."""
-    print_rows(project.nouns(), format, ("noun", "learnt", "hits", "reason"))
+    print_rows(
+        project.nouns(), format, ("noun", "learnt", "hits", "reason"), "the text has no new noun where events stand"
+    )
 
 
 @command(app, rich_help_panel=BUILD)
@@ -135,7 +137,7 @@ def remove(
     if show == bool(documents):
         raise typer.BadParameter("Name the documents or files, or else pass --list.")
     if not documents:
-        print_rows(project.removed(), format, ["removed"])
+        print_rows(project.removed(), format, ["removed"], "nothing has been removed")
     elif undo:
         print_rows([project.undo_remove(documents)], format)
     else:

@@ -24,7 +24,12 @@ def train_embeddings(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Train event embeddings on the graph's edges, and rank held-out edges beside three baselines."""
-    print_rows(project.train_embeddings(keep_model), format, REPORT_COLUMNS)
+    print_rows(
+        project.train_embeddings(keep_model),
+        format,
+        REPORT_COLUMNS,
+        "the graph has too few edges to hold some out for a report",
+    )
 
 
 @command(export, "embeddings")

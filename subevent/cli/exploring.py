@@ -61,7 +61,7 @@ def similar(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show the events whose embeddings are nearest to a phrase's."""
-    print_rows(project.similar(phrase, limit), format, ("phrase", "similarity"))
+    print_rows(project.similar(phrase, limit), format, ("phrase", "similarity"), "no other event has a vector")
 
 
 @command(app, rich_help_panel=READ)

@@ -24,8 +24,8 @@ FormatOption = Annotated[Format, typer.Option("--format", help="How to print the
 _WIDTH_OF_A_PIPE = 200
 
 
-def print_rows(rows: Sequence[Mapping[str, Any]], format: Format, columns: Sequence[str] = ()) -> None:
-    """Print to standard output. `columns` gives the header even when there are no rows."""
+def print_rows(rows: Sequence[Mapping[str, Any]], format: Format, columns: Sequence[str] = (), empty: str = "") -> None:
+    """Print to standard output. `columns` gives the header even when there are no rows, and `empty` says why."""
     columns = list(columns or dict.fromkeys(name for row in rows for name in row))
     if format is Format.JSON:
         print(json.dumps([{name: row.get(name) for name in columns} for row in rows], indent=1, default=str))
@@ -36,7 +36,7 @@ def print_rows(rows: Sequence[Mapping[str, Any]], format: Format, columns: Seque
     elif rows:
         _print_table(rows, columns)
     else:
-        print("No rows.", file=sys.stderr)
+        print(f"No rows: {empty}." if empty else "No rows.", file=sys.stderr)
 
 
 def console() -> Any:

@@ -53,7 +53,11 @@ def query(
         parameters[name.strip()] = value if named else typed_value(value)
     rows = project.query(text, parameters, write)
     if format is Format.TABLE:
-        print_rows([{name: _brief(value) for name, value in row.items()} for row in rows[:_ROWS_SHOWN]], format)
+        print_rows(
+            [{name: _brief(value) for name, value in row.items()} for row in rows[:_ROWS_SHOWN]],
+            format,
+            empty="" if named or write else "the statement matched nothing",
+        )
         if len(rows) > _ROWS_SHOWN:
             progress.log.info("Leaving out %s more rows; --format csv or json has all.", f"{len(rows) - _ROWS_SHOWN:,}")
     else:

@@ -139,7 +139,7 @@ def annotate(
         for document, events in groupby(outcome.rows, lambda row: row["document"]):
             _print_tree(document, {row["event"]: row for row in events})
     else:
-        print_rows(outcome.rows, format, EVENT_COLUMNS)
+        print_rows(outcome.rows, format, EVENT_COLUMNS, "no event was found in the text")
     exit_if_skipped(outcome.skipped)
 
 

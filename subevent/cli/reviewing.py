@@ -43,7 +43,8 @@ def review(
     if asking := not (verdicts or files or show):
         verdicts = _asked(project, limit)
     rows = project.review(verdicts, files or (), encoding, one_by_one=asking) if verdicts or files else []
-    print_rows(project.reviewed() if show else rows, format, ("parent", "child", "verdict"))
+    empty = "the project has no verdicts" if show else "no verdict was given"
+    print_rows(project.reviewed() if show else rows, format, ("parent", "child", "verdict"), empty)
 
 
 def _asked(project: "Project", limit: int) -> Iterator["Verdict"]:

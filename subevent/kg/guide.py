@@ -34,15 +34,19 @@ def guide(graph: Connection, url: str) -> str:
 
 def _slide(url: str, query: library.LibraryQuery, text: str) -> str:
     code = "\n".join(line for line in text.splitlines() if not line.startswith("//"))
+    code = escape(code).replace("=", "&#61;")  # Browser would delete `one = two`, which looks like `onclick = …`
     advice = "Click the query to put it in the editor, and press ▶ there."
     if query.defaults:
         advice += " Its first <code>WITH</code> has the values that you can change."
     if any(map(query.takes_phrase, query.defaults)):
-        advice += " Write an event as it is drawn; <em>search_events</em> shows the names."
-    reason = f"<p>There are no records if {_prose(query.empty_if)}</p>" if query.empty_if and query.defaults else ""
+        advice += (
+            " Write an event as it is drawn. A name that the graph lacks gives no records, and <em>search_events</em> "
+        )
+        advice += "shows those that it has."
+    reason = f"<p>It is empty if {_prose(query.empty_if)}</p>" if query.empty_if and query.defaults else ""
     return (
         f"<h3>{query.name}</h3><p>{_prose(query.summary)}</p><p>{advice}</p>"
-        f'<pre class="code runnable">{escape(code)}</pre>{reason}<p>{_link(url, 0, "Contents")}</p>'
+        f'<pre class="code runnable">{code}</pre>{reason}<p>{_link(url, 0, "Contents")}</p>'
     )
 
 

@@ -188,7 +188,7 @@ def require_writable(connection: Connection, project_id: str, marks: Collection[
     for row in connection.read(statement("project/foreign_labels", labels="|".join(KEYS)), claimed=claimed):
         raise DatabaseError(
             f"{_place(connection)} has :{':'.join(row['labels'])} nodes that this project did not write; "
-            f"{_elsewhere(connection)}."
+            f"relabel them, or {_elsewhere(connection)}."
         )
     return project
 
@@ -233,4 +233,4 @@ def _place(connection: Connection) -> str:
 def _elsewhere(connection: Connection) -> str:
     if connection.address.namespace:
         return "choose another --namespace"
-    return "keep this project's graph beside that with --namespace NAME, or choose another database with NEO4J_DATABASE"
+    return "pass --namespace NAME to keep this project's graph beside that data"

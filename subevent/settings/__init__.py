@@ -8,6 +8,7 @@ from typing import Any, Literal
 import tomlkit
 from loky import cpu_count
 from pydantic import Field, PositiveInt, field_validator
+from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from subevent.errors import InputError
@@ -52,7 +53,7 @@ class Settings(BaseSettings):
     def namespace_name(cls, name: str) -> str:
         """Return a namespace as it is spelt at the end of a label."""
         if not re.fullmatch(r"[A-Za-z0-9_-]{0,40}", name):
-            raise ValueError("it can have up to 40 letters, digits, _ and -")
+            raise PydanticCustomError("namespace", "it can have up to 40 letters, digits, _ and -")
         return name.lower().replace("-", "_")
 
     @classmethod

@@ -57,9 +57,10 @@ def test_a_newcomer_signs_in_and_follows_the_guide(small, server, page):
 
 def test_each_slide_shows_something_of_the_graph_and_the_others_are_named(small):
     page = guide(small.graph(), "http://127.0.0.1/guide.html")
-    slides = [html.unescape(code) for code in re.findall(r"<pre[^>]*>(.*?)</pre>", page, re.DOTALL)]
+    slides = re.findall(r"<pre[^>]*>(.*?)</pre>", page, re.DOTALL)
+    assert "=" not in "".join(slides)  # Browser deletes text that looks like an event handler
     assert len(slides) == len(library.names()) - 1
-    assert all(map(small.query, slides))
+    assert all(small.query(html.unescape(code)) for code in slides)
     assert "These find nothing in your graph: subevents_of_type." in page
 
 

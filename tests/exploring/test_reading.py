@@ -162,3 +162,7 @@ def test_the_shell_completes_phrases(small, cli):
     line = {"COMP_WORDS": f"subevent children --project {small.folder} att", "COMP_CWORD": "4"}
     result = cli(env=os.environ | line | {"_SUBEVENT_COMPLETE": "complete_bash"})
     assert result.stdout.split() == ["attack", "attack_on_village"]
+
+
+def test_an_empty_table_says_why(small, cli):
+    assert "No rows: the project has no verdicts." in cli("review", "--list", "--project", small.folder).stderr
