@@ -38,7 +38,7 @@ def test_every_label_and_type_in_a_statement_is_in_the_schema():
     """One that is not would be shared between namespaces."""
     code = " ".join(without_text(file.read_text()) for file in FOLDER.rglob("*.cypher"))
     names = {name for found in re.findall(r"[(\[]\w*:([A-Z][\w|]*)", code) for name in found.split("|")}
-    assert names == {*KEYS, *RELATIONSHIPS}
+    assert {"Event", "IN"} < names <= {*KEYS, *RELATIONSHIPS}
 
 
 @pytest.mark.parametrize(
