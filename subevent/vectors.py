@@ -80,7 +80,13 @@ def load(source: str = DEFAULT) -> WordVectors:
     if source in SPACY_PIPELINES:
         return _load_pipeline(source)
     path = Path(source).expanduser().resolve()
-    return _load_file(path, fingerprint(path.is_file() and path_stamp(path)))
+    try:
+        return _load_file(path, fingerprint(path.is_file() and path_stamp(path)))
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"Cannot read word vectors from {source} ({error}); name a word2vec file, "
+            f"{' or '.join(SPACY_PIPELINES)}, or 'corpus'."
+        ) from error
 
 
 def cache_name(pipeline: str) -> str:
@@ -143,14 +149,8 @@ def _read_word2vec(path: Path) -> WordVectors:
     from gensim import utils
     from gensim.models import KeyedVectors
 
-    try:
-        with utils.open(str(path), "rb") as file:
-            binary = ".bin" in path.suffixes or _CONTROL_BYTE.search(file.read(4096)) is not None
-        read = KeyedVectors.load_word2vec_format(str(path), binary=binary)
-    except (OSError, ValueError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"Cannot read word vectors from {path} ({error}); name a word2vec file, "
-            f"{' or '.join(SPACY_PIPELINES)}, or 'corpus'."
-        ) from error
+    with utils.open(str(path), "rb") as file:
+        binary = ".bin" in path.suffixes or _CONTROL_BYTE.search(file.read(4096)) is not None
+    read = KeyedVectors.load_word2vec_format(str(path), binary=binary)
     words = list(read.key_to_index)  # `index_to_key` ends in a None for each word that the file repeats
     return WordVectors(words, read.vectors[: len(words)])
