@@ -123,6 +123,8 @@ def _antecedent(parse: Parse, token: int | None) -> int | None:
 def preposition(parse: Parse, token: int) -> str:
     """The words that introduce a noun or clause, such as "during" or "because of"; "" if there are none."""
     first = parse.children(token, "case", "mark")
+    if not first:
+        return ""
     tokens = sorted([*first, *(fixed for each in first for fixed in parse.children(each, "fixed"))])
     return " ".join(parse.words[i].lower() for i in tokens if parse.pos[i] != "PART" or parse.lemmas[i] == "to")
 

@@ -3,6 +3,7 @@
 It is the unit of shard work. No sentence is in two blocks, so workers never share a file.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,8 +59,10 @@ class Block:
 
 
 def parse_table(parses: Mapping[int, Parse]) -> pl.DataFrame:
-    columns = {name: [getattr(parse, name) for parse in parses.values()] for name in _TOKENS}
-    return pl.DataFrame({"id": list(parses), **columns}, schema={"id": pl.UInt64, **_TOKENS})
+    # Polars decodes JSON many times faster than it converts nested Python lists.
+    rows = [json.dumps({name: getattr(parse, name) for name in _TOKENS}) for parse in parses.values()]
+    tokens = pl.Series(rows, dtype=pl.String).str.json_decode(pl.Struct(_TOKENS)).struct.unnest()
+    return tokens.insert_column(0, pl.Series("id", list(parses), pl.UInt64))
 
 
 class ParsedBlock:

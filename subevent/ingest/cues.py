@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from subevent import wordnet
 from subevent.ingest import adverbs, event_kinds, refinements
+from subevent.ingest.arguments import is_time
 from subevent.ingest.lexicon import Lexicon, wordnet_event_nouns
 
 _PAPER_CUES = (
@@ -30,6 +31,7 @@ _PARTICIPLE = re.compile(r"(?:^|, (?:\w+ly )?)([a-z]+ing) |\b([a-z]+ing) (?:him|
 _WEAK = re.compile(r"\b(in|within|including|on|at) (?=(.{1,90}))")
 _PHRASE_END = re.compile(r"[;:]| (?:in|on|at|to|for|with|by|from|that|which|who|where|as|was|were|is|are|has|had) ")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_WORD_OR_COMMA = re.compile(f"{_WORD.pattern}|,")
 _PARENT_VERB = re.compile(r"featur(?:ed|es|ing)|involved|included|consisted|comprised|saw|began|started|opened|ended")
 _BEFORE_VERB = frozenset({"that", "which", "has", "had", "have", "also", "then"})
 _PHRASE_LENGTH = 7
@@ -42,7 +44,7 @@ def may_match(text: str, nouns: Lexicon) -> bool:
         return True
     for preposition, window in _WEAK.findall(text):
         if nouns.refined or preposition not in ("on", "at"):
-            words = _WORD.findall(_PHRASE_END.split(window, 1)[0])
+            words = _WORD_OR_COMMA.findall(_PHRASE_END.split(window, 1)[0])
             if _may_be_setting(preposition, words, text.startswith(preposition), nouns):
                 return True
     if not nouns.refined:
@@ -63,7 +65,7 @@ def _noun(word: str) -> str:
 def _may_be_setting(preposition: str, words: list[str], opens: bool, nouns: Lexicon) -> bool:
     """Whether the words after a preposition have an event noun that the patterns would take there."""
     for place, noun in enumerate(map(_noun, words[:_PHRASE_LENGTH])):
-        if noun not in nouns:
+        if noun not in nouns or any(map(_continues_noun, words[place + 1 : place + 2])):
             continue
         if not nouns.refined or preposition == "including" or noun not in wordnet_event_nouns():
             return True
@@ -73,6 +75,19 @@ def _may_be_setting(preposition: str, words: list[str], opens: bool, nouns: Lexi
         elif not refinements.is_never_parent(noun, bare=place == 0):
             return True
     return False
+
+
+@lru_cache(maxsize=1 << 16)
+def _continues_noun(word: str) -> bool:
+    """Whether a word is nearly always a common noun, so that a noun before it heads no phrase: "in election law"."""
+    noun = _noun(word)
+    others = wordnet.uses(wordnet.verb_lemma(word, inflected=True), "v") + wordnet.uses(word, "a")
+    return (
+        len(word) > 3
+        and wordnet.uses(noun, "n") > 2 * others + 1
+        and not wordnet.senses(word, "r")
+        and not is_time(noun)
+    )
 
 
 def _may_have_event_as_subject(words: list[str], nouns: Lexicon) -> bool:

@@ -121,15 +121,14 @@ def follows_during(parse: Parse, token: int) -> bool:
 
 
 def possible_nouns(parse: Parse) -> list[str]:
-    """Return every noun and name that `trigger_at` or a phrase may look for in the lexicon."""
+    """Return the last word of every noun and name that `trigger_at` or a phrase may look for in the lexicon."""
     found = set(_NAMING.intersection(parse.lemmas))
     for token, pos in enumerate(parse.pos):
-        if pos in ("NOUN", "PROPN", "ADJ", "VERB"):  # a repair may make a noun of any of these
-            noun = whole_word(parse, token)
-            found.update((noun, noun.rpartition("-")[2], *compounds.candidates(parse, token, noun)))
-            if token:
-                found.update(f"{parse.words[token - 1].lower()} {last}" for last in (noun, parse.lemmas[token]))
-    return sorted(found)
+        if pos in ("NOUN", "PROPN"):
+            found.add(whole_word(parse, token))
+        elif pos in ("ADJ", "VERB"):  # a repair may make a noun of these
+            found.update((parse.lemmas[token], wordnet.noun_lemma(parse.words[token].lower())))
+    return sorted(found.union([noun.rpartition("-")[2] for noun in found if "-" in noun]))
 
 
 def event_at(parse: Parse, trigger: int, nouns: Lexicon) -> Event:

@@ -63,4 +63,5 @@ class Findings:
 
     def _changed_nouns(self, block: Block) -> list[str]:
         with block.cache(self.kind, self.key).open("rb") as file:
-            return sorted(set(json.loads(pl.read_parquet_metadata(file)["learnt_nouns"])) ^ set(self.learnt_nouns))
+            changed = set(json.loads(pl.read_parquet_metadata(file)["learnt_nouns"])) ^ set(self.learnt_nouns)
+        return sorted({name.rpartition(" ")[2] for name in changed})

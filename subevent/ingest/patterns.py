@@ -45,9 +45,9 @@ class Patterns:
             source, target = (trigger_at(parse, end, self.nouns) for end in ends)
             if source is None or target is None or source == target:
                 continue
-            status = relation_status(parse, relation, source, target, carrier)
             fault = self.nouns.refined and refinements.fault(parse, relation, pattern, source, target)
-            if fault or status is None:
+            status = None if fault else relation_status(parse, relation, source, target, carrier)
+            if status is None:
                 reasons.append(fault or "not asserted")
                 continue
             first, second = (event_at(parse, token, self.nouns) for token in (source, target))

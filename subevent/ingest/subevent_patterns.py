@@ -35,6 +35,7 @@ _TAKE_ON = frozenset(
     "centre center hinge dwell train go be".split()
 )
 _TAKE_AT = frozenset("look aim direct target hint point arrive scoff balk laugh marvel guess be".split())
+_NO_EVENTS = frozenset({"root", "det", "case", "punct", "nsubj", "cc", "mark"})
 _FEATURING = frozenset("feature involve see include consist comprise".split())
 _OPENING = frozenset("begin start open end close conclude culminate continue finish".split())
 _REMOTE = frozenset(
@@ -44,12 +45,14 @@ _REMOTE = frozenset(
 
 def links(parse: Parse, nouns: Lexicon) -> Iterator[Link]:
     for token, dep in enumerate(parse.deps):
-        if parse.pos[token] in ("VERB", "AUX"):
+        if parse.pos[token] in ("VERB", "AUX") and not dep.startswith("aux"):
             yield from _clause(parse, token, nouns)
             yield from _relative_clause(parse, token, nouns)
             yield from _parent_as_subject(parse, token, nouns)
             yield from _interrupted(parse, token, nouns)
-        elif (setting := adverbs.setting(parse, token)) and dep != "root":
+        elif dep in _NO_EVENTS:
+            continue
+        elif setting := adverbs.setting(parse, token):
             for event in governors(parse, parse.heads[token], token, setting.place, nouns):
                 ends = (event, token) if setting.place == "before" else (token, event)
                 yield Link("subevent" if setting.place == "during" else "before", "adverb", *ends)
@@ -60,7 +63,7 @@ def links(parse: Parse, nouns: Lexicon) -> Iterator[Link]:
 def _prepositional(parse: Parse, token: int, nouns: Lexicon) -> Iterator[Link]:
     """Find "on final approach", "at the meeting", "an hour into the flight" and "as part of the raid"."""
     words = preposition(parse, token).split()
-    word, noun, head = "".join(words[-1:]), whole_word(parse, token), parse.heads[token]
+    word, noun, head = "".join(words[-1:]), parse.lemmas[token], parse.heads[token]
     if words[:1] in (["while"], ["when"]) and word in ("in", "during", "on", "at"):
         yield from introduced(parse, token, "subevent", word, True, nouns)
     elif (word, noun) == ("as", "part") and of_object(parse, token) is not None:

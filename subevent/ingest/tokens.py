@@ -39,7 +39,8 @@ class Parse:
         return [child for child in children if self.deps[child] in deps] if deps and children else [*children]
 
     def child(self, head: int, *deps: str) -> int | None:
-        return next(iter(self.children(head, *deps)), None)
+        found = self.children(head, *deps)
+        return found[0] if found else None
 
     def attach(self, token: int, head: int, dep: str) -> None:
         """Give a token another head, unless that would close a cycle."""
