@@ -70,7 +70,8 @@ def _may_be_setting(preposition: str, words: list[str], opens: bool, nouns: Lexi
         if not nouns.refined or preposition == "including" or noun not in wordnet_event_nouns():
             return True
         if preposition in ("on", "at"):
-            if event_kinds.is_movement(noun) or event_kinds.is_occasion(noun) or (opens and place == 0):
+            bare = place == 0 and (opens or event_kinds.is_process(noun))
+            if bare or event_kinds.is_movement(noun) or event_kinds.is_occasion(noun):
                 return True
         elif not refinements.is_never_parent(noun, bare=place == 0):
             return True

@@ -42,6 +42,13 @@ def is_movement(noun: str) -> bool:
     return noun in _OTHER_MOVEMENTS or _is_kind_of(noun, _MOVEMENTS)
 
 
+def is_process(noun: str) -> bool:
+    """Whether a noun's form says that it is the doing of something: "insertion", "removal"."""
+    return noun.endswith(("tion", "sion", "val", "ment")) and any(
+        is_physical(verb) for verb in wordnet.derivations(noun, "n", "v")
+    )
+
+
 def verb_class(verb: str) -> str:
     """Return the supersense of a verb's commonest sense; that of a change for a verb that WordNet lacks."""
     return next((sense.supersense for sense in wordnet.senses(verb, "v")), "verb.change")

@@ -103,12 +103,14 @@ def _is_event_here(parse: Parse, token: int, noun: str, nouns: Lexicon) -> bool:
         return True
     if follows_during(parse, token):
         return bool(wordnet.senses(noun, "n") or _WORD_IN_FULL.fullmatch(noun))
+    if noun in ("loss", "end") and of_object(parse, token) is not None:
+        return True
     head = parse.heads[token]
     slot = parse.pos[head] == "VERB" and parse.deps[token] in _EVENT_SLOTS.get(parse.lemmas[head], ())
     if slot or preposition(parse, token) in ("due to", "because of"):
         abstract = any(sense.supersense in _CAUSES for sense in wordnet.senses(noun, "n")[:1])
         return abstract or (slot and eventness(noun) >= _LEAST_SHARE_IN_SLOT)
-    return noun in ("loss", "end") and of_object(parse, token) is not None
+    return False
 
 
 def follows_during(parse: Parse, token: int) -> bool:

@@ -76,6 +76,8 @@ def _is_in_unreal_stretch(parse: Parse, token: int) -> bool:
         if doubted or lemma in ("if", "whether", "unless"):
             return True
     first = next((word.lower() for word in parse.words if word.isalpha()), "")
+    if first == "nor" or (first in ("neither", "never") and parse.lemmas[1:2] == ["do"]):  # "Nor did he brake"
+        return True
     if first in ("had", "should", "were"):  # "Had he braked, …"
         return "," not in parse.words[:token] and "," in parse.words[token:]
     judged = (word for before, word in pairwise(parse.lemmas[token:]) if before == "be")

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from subevent import wordnet
 from subevent.ingest import commitment
-from subevent.ingest.arguments import counted, is_time, of_object, patient_and_agent, preposition
+from subevent.ingest.arguments import counted, is_common_noun, is_time, of_object, patient_and_agent, preposition
 from subevent.ingest.event_phrases import CHANGES, trigger_at
 from subevent.ingest.factuality import is_infinitive
 from subevent.ingest.lexicon import Lexicon
@@ -115,12 +115,16 @@ def is_empty(parse: Parse, token: int, as_parent: bool = False) -> bool:
     """Whether a trigger says too little to be an event: "take place", "involvement"."""
     lemma = parse.lemmas[token]
     if parse.pos[token] != "VERB":
-        return lemma in _EMPTY_NOUNS and not (as_parent and lemma in ("event", "action", "activity"))
+        return lemma in _EMPTY_NOUNS and not (as_parent and lemma in ("event", "action", "activity", "use"))
     direct = parse.child(token, "obj")
     if direct is not None and parse.lemmas[direct] in _EMPTY_OBJECTS.get(lemma, ()):
         return True
     if lemma in _LOOKED_THROUGH and _verbal_complement(parse, token) is not None:
         return True
+    if lemma == "start" and any(
+        is_common_noun(parse.lemmas[i], ("noun.artifact",)) for i in parse.children(token, "nsubj")
+    ):
+        return False  # "the pump did not start"
     if lemma in ("lead", "cause", "begin", "start", "end"):  # "led troops" is an event, and "led to" a pattern
         return direct is None
     if lemma in ("go", "come") and any(preposition(parse, i) in _PATHS for i in parse.children(token, "obl")):

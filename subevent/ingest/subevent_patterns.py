@@ -39,7 +39,7 @@ _NO_EVENTS = frozenset({"root", "det", "case", "punct", "nsubj", "cc", "mark"})
 _FEATURING = frozenset("feature involve see include consist comprise".split())
 _OPENING = frozenset("begin start open end close conclude culminate continue finish".split())
 _REMOTE = frozenset(
-    "cause result lead prompt force leave allow make say add note state use follow accord bring".split()
+    "cause result lead prompt force leave allow make say add note state use follow accord bring seek owe prevent".split()
 )
 
 
@@ -73,7 +73,8 @@ def _prepositional(parse: Parse, token: int, nouns: Lexicon) -> Iterator[Link]:
             yield from introduced(parse, token, "subevent", "at", False, nouns)
     elif word == "into":
         measure = parse.children(token, "case", "mark")[0] - 1
-        if measure >= 0 and (is_time(parse.lemmas[measure]) or parse.lemmas[measure] in ("halfway", "midway")):
+        is_length = parse.pos[measure] == "NOUN" and is_time(parse.lemmas[measure])
+        if is_length or parse.lemmas[measure] in ("halfway", "midway"):
             yield from introduced(parse, token, "subevent", "into", True, nouns)
     elif word in ("on", "at", "upon") and _is_setting(parse, token, word, nouns):
         yield from introduced(parse, token, "subevent", word, True, nouns)
@@ -90,7 +91,7 @@ def _is_setting(parse: Parse, token: int, word: str, nouns: Lexicon) -> bool:
         return word == "at" and event_kinds.is_occasion(noun)
     if word == "at":
         return event_kinds.is_occasion(noun) or (bare and event_kinds.is_movement(noun))
-    return event_kinds.is_movement(noun) or (bare and token < head)
+    return event_kinds.is_movement(noun) or (bare and (token < head or event_kinds.is_process(noun)))
 
 
 def _clause(parse: Parse, verb: int, nouns: Lexicon) -> Iterator[Link]:
@@ -199,6 +200,8 @@ def _interrupted(parse: Parse, verb: int, nouns: Lexicon) -> Iterator[Link]:
     """Find "She was welding a pipe and fell": what is in progress holds what follows in the simple past."""
     first = parse.heads[verb]
     if parse.deps[verb] != "conj" or not is_ongoing(parse, first) or is_ongoing(parse, verb):
+        return
+    if parse.lemmas[first] == "wear" or parse.pos[verb] == "AUX":  # a state, on either side
         return
     if any(parse.words[i] in ("was", "were") for i in parse.children(first, "aux")):
         yield from _to_each(parse, "and", first, verb, nouns)

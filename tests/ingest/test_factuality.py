@@ -54,6 +54,7 @@ def test_polarity_and_status(sentence, child, status):
         "Nothing suggests that the storm caused the crash.",
         "The crew was not sure if the door opened during the climb.",
         "Not all voters cast ballots during the election.",
+        "Nor did the police fire shots during the riot.",
         "The storm may have caused the crash.",
         "The storm was too weak to cause a flood.",
         "The storm caused neither injuries nor deaths.",

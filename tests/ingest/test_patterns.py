@@ -87,6 +87,8 @@ def test_the_papers_patterns(sentence, hit, refined):
         ),
         ("On final approach, the engine lost power.", {("[final approach]", "[lose] power")}),
         ("She sang a song at the wedding.", {("[wedding]", "[sing] song")}),
+        ("The screw broke on insertion.", {("[insertion]", "screw [break]")}),
+        ("The pump did not start during use.", {("[use]", "pump not [start]")}),
         ("Upon impact, the tank ruptured.", {("[impact]", "tank [rupture]")}),
         ("Ten minutes into the flight, the door opened.", {("[flight]", "door [open]")}),
         ("Police searched ten flats as part of the raid.", {("[raid]", "[search] flat")}),
