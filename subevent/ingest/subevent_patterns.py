@@ -39,7 +39,8 @@ _NO_EVENTS = frozenset({"root", "det", "case", "punct", "nsubj", "cc", "mark"})
 _FEATURING = frozenset("feature involve see include consist comprise".split())
 _OPENING = frozenset("begin start open end close conclude culminate continue finish".split())
 _REMOTE = frozenset(
-    "cause result lead prompt force leave allow make say add note state use follow accord bring seek owe prevent".split()
+    "cause result lead prompt force leave allow make say add note state use follow accord bring seek owe "
+    "prevent".split()
 )
 
 
