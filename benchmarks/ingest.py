@@ -9,6 +9,7 @@ import json
 import lzma
 import sys
 import tempfile
+import time
 from itertools import islice
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def spacy_seconds(texts: list[str]) -> float:
     pipeline = spacy.load(assets.spacy_model("en_core_web_sm"))
     paragraphs = [paragraph for text in texts for paragraph in text.split("\n\n")]
     with threadpool_limits(1):
-        return timed(lambda: sum(map(len, pipeline.pipe(paragraphs, batch_size=64))))[1]
+        start = time.process_time()
+        sum(map(len, pipeline.pipe(paragraphs, batch_size=64)))
+        return time.process_time() - start
 
 
 def recall(texts: list[str]) -> str:
@@ -58,9 +61,11 @@ def main(corpus: Path, documents: int | None = None) -> None:
         part.write_text("".join(lines), encoding="utf-8")
         for workers in (2, 1):
             with Memory() as memory, Project(Path(scratch) / str(workers), workers=workers) as project:
+                start = time.process_time()
                 seconds[workers] = timed(lambda project=project: project.ingest(part))[1]
+                cpu = time.process_time() - start  # one worker is this process itself
             print(f"{workers} workers: {words(texts) / seconds[workers]:,.0f} words a second, {memory.total:.1f} GB")
-    compare(f"Ingest of {words(texts):,} words on one core", peer, seconds[1], recall(texts[::SAMPLED]))
+    compare(f"Ingest of {words(texts):,} words, in CPU time", peer, cpu, recall(texts[::SAMPLED]))
     compare("Two workers against one", seconds[1], seconds[2])
 
 
