@@ -61,6 +61,9 @@ def flush(paths: Iterable[Path]) -> None:
             descriptor = os.open(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
             try:
                 os.fsync(descriptor)
+            except OSError as error:  # some network file systems cannot flush a folder
+                if error.errno not in (errno.EINVAL, errno.ENOTSUP) or not path.is_dir():
+                    raise
             finally:
                 os.close(descriptor)
 
@@ -75,7 +78,7 @@ def discard(path: Path) -> None:
 
 
 def discard_leftovers(paths: Iterable[Path]) -> None:
-    """Of `paths`, delete the scratch files and folders of killed processes, which may have had this one's id."""
+    """Delete those of `paths` that are scratch files of killed processes, which may have had this one's id."""
     for path in list(paths):
         named = _SCRATCH_NAME.match(path.name)
         if named and (int(named[1]) == os.getpid() or not psutil.pid_exists(int(named[1]))):

@@ -1,5 +1,7 @@
+import errno
 import os
 import signal
+import stat
 import subprocess
 import sys
 
@@ -14,6 +16,17 @@ def test_a_failed_write_keeps_the_earlier_version(tmp_path):
         scratch.write_text("half")
         raise KeyError
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"a": "earlier"}
+
+
+def test_a_file_system_that_cannot_flush_a_folder_is_written_to(tmp_path, monkeypatch):
+    def fsync(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    with replacing(tmp_path / "a") as scratch:
+        scratch.write_text("whole")
+    assert (tmp_path / "a").read_text() == "whole"
 
 
 def test_a_folder_is_replaced_whole_and_a_long_name_fits(tmp_path):
