@@ -20,8 +20,8 @@ from subevent.models.embeddings import export
 from subevent.models.embeddings.encoder import Encoder, load_encoder
 from subevent.models.embeddings.phrase_list import read_phrases
 from subevent.phrase import Phrase
-from subevent.stages.embeddings import EMBEDDINGS, weights_stamp
-from subevent.stages.encoder import ENCODER, encoder_folder
+from subevent.stages.embeddings import EMBEDDINGS
+from subevent.stages.encoder import ENCODER, encoder_folder, weights_stamp
 from subevent.stages.pipeline import require_graph
 from subevent.stages.runner import running
 from subevent.stages.verdicts import verdicts_digest
@@ -149,9 +149,8 @@ def _embedded_graph(workspace: Workspace) -> tuple[Connection, Encoder]:
     encoder, database = _current_encoder(workspace), workspace.database
     graph = database.graph()
     graph.require_written({EMBEDDINGS.name})
-    if graph.project.get("vectors_model") != weights_stamp(encoder) or not graph.project.get(
-        f"stage_{EMBEDDINGS.name}"
-    ):
+    is_written = graph.project.get(f"stage_{EMBEDDINGS.name}")
+    if not is_written or graph.project.get("vectors_model") != weights_stamp(encoder.trained):
         raise ProjectError("The graph's embeddings are missing or out of date; run `subevent train embeddings`.")
     return graph, encoder
 

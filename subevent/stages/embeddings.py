@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 
 from subevent import progress
-from subevent.files import fingerprint, replacing
+from subevent.files import replacing
 from subevent.kg.vector_index import write_vectors
-from subevent.models.embeddings.encoder import Encoder, load_encoder
+from subevent.models.embeddings.encoder import load_encoder
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, store_events
+from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, store_events, weights_stamp
 from subevent.stages.publish import PUBLISH
 from subevent.workspace import Workspace
 
@@ -28,7 +28,7 @@ class Embeddings(Stage[Embedded]):
 
     def inputs(self, workspace: Workspace) -> object:
         model = ENCODER.last_run(workspace)
-        return model and (model.fingerprint, model.result and model.result.verdicts), PUBLISH.output(workspace)
+        return model and (model.fingerprint, model.result and model.result.weights), PUBLISH.output(workspace)
 
     def run(self, job: Job) -> Embedded:
         folder, (phrases, pairs) = encoder_folder(job.workspace), graph_events(job.workspace)
@@ -40,7 +40,7 @@ class Embeddings(Stage[Embedded]):
                 store_events(job.workspace, encoder.trained, scratch)
             encoder = load_encoder(folder)
         with job.writing_graph() as store:
-            write_vectors(store.connection, encoder.events.phrases, encoder.events.vectors, weights_stamp(encoder))
+            write_vectors(store.connection, phrases, encoder.events.vectors, weights_stamp(encoder.trained))
         progress.log.info("Encoded %s events.", f"{len(phrases):,}")
         return Embedded(events=len(phrases), edges=len(pairs))
 
@@ -50,8 +50,3 @@ class Embeddings(Stage[Embedded]):
 
 
 EMBEDDINGS = Embeddings()
-
-
-def weights_stamp(encoder: Encoder) -> str:
-    """Return what the graph records of the encoder that its vectors came from."""
-    return fingerprint(encoder.trained.details["fingerprint"], encoder.trained.network["output.bias"].tolist())

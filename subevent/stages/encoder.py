@@ -4,7 +4,7 @@ from pathlib import Path
 
 from subevent import progress
 from subevent.errors import InputError
-from subevent.files import discard, replacing
+from subevent.files import discard, fingerprint, replacing
 from subevent.models.embeddings.edges import FEWEST_TO_SPLIT, Edges
 from subevent.models.embeddings.encoder import encoded_events, load_encoder
 from subevent.models.embeddings.folder import Trained, write_events
@@ -19,11 +19,13 @@ class TrainedEncoder(Result, frozen=True):
     epochs: int
     report: Rows
     """The ranks of held-out edges; empty for a small graph."""
+    weights: str
+    """A stamp of the weights, since the same training can end with others on another machine."""
     verdicts: str | None = None
     """A digest of the verdicts that stood when it was trained."""
 
 
-class Encoder(ModelStage[TrainedEncoder]):
+class EncoderTraining(ModelStage[TrainedEncoder]):
     name = "encoder"
     version = 1
     result_type = TrainedEncoder
@@ -40,10 +42,10 @@ class Encoder(ModelStage[TrainedEncoder]):
 
     def stored_run(self, workspace: Workspace) -> Run[TrainedEncoder] | None:
         try:
-            details = load_encoder(encoder_folder(workspace)).trained.details
+            trained = load_encoder(encoder_folder(workspace)).trained
         except InputError:
             return None
-        return Run(details["fingerprint"], TrainedEncoder.model_validate(details))
+        return Run(trained.details["fingerprint"], _described(trained))
 
     def run(self, job: Job) -> TrainedEncoder:
         workspace, chosen = job.workspace, job.workspace.settings
@@ -70,17 +72,26 @@ class Encoder(ModelStage[TrainedEncoder]):
             vectors = word_vectors(workspace)
             trained = train(scratch, edges, vectors, chosen.embeddings, chosen.seed, chosen.workers, **details)
             store_events(workspace, trained, scratch)
-        return TrainedEncoder.model_validate(trained.details)
+        return _described(trained)
 
     def clear(self, job: Job) -> None:
         discard(encoder_folder(job.workspace))
 
 
-ENCODER = Encoder()
+ENCODER = EncoderTraining()
 
 
 def encoder_folder(workspace: Workspace) -> Path:
     return workspace.folder / "models" / "embeddings"
+
+
+def weights_stamp(trained: Trained) -> str:
+    """Return what the graph records of the encoder that its vectors came from."""
+    return fingerprint(trained.details["fingerprint"], trained.network["output.bias"].tolist())
+
+
+def _described(trained: Trained) -> TrainedEncoder:
+    return TrainedEncoder.model_validate(trained.details | {"weights": weights_stamp(trained)})
 
 
 def graph_events(workspace: Workspace) -> tuple[list[str], list[tuple[str, str]]]:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from gensim.models import KeyedVectors
+from safetensors.numpy import load_file, save_file
 
 from subevent import Project, load_encoder
 from subevent.errors import InputError, ProjectError
@@ -114,6 +115,15 @@ def test_a_build_retrains_for_neither_a_verdict_nor_a_display_setting(trained):
         assert changed.encoder().link_counts([("attack", "kill"), ("attack", "loot")]).tolist() == [[0, 0], [1, 0]]
         changed.train_embeddings()
         assert weights(trained)[0] != first[0]
+
+
+def test_the_graph_follows_an_encoder_whose_training_ended_with_other_weights(trained):
+    file = trained.folder / "models" / "embeddings" / "weights.safetensors"
+    arrays = load_file(file)
+    save_file(arrays | {"output.bias": arrays["output.bias"] + 1}, file)
+    assert states(trained)["embeddings"] == "stale"
+    trained.train_embeddings()
+    assert trained.similar("[attack]")
 
 
 def test_training_does_not_read_an_old_graph_of_another_server(trained, database):
