@@ -14,7 +14,7 @@ import polars as pl
 from subevent.cypher import statement
 from subevent.kg.connection import Connection
 from subevent.kg.ownership import sizes
-from subevent.tables import write_table
+from subevent.tables import READ_ERRORS, write_table
 
 
 class Ledger:
@@ -25,7 +25,7 @@ class Ledger:
 
     def recall(self, name: str) -> pl.DataFrame | None:
         """Return the entry of a label or type, unless the database may have changed since."""
-        with suppress(FileNotFoundError, pl.exceptions.PolarsError):
+        with suppress(*READ_ERRORS):
             entry = pl.read_parquet(self._file(name), glob=False)
             if self._stamps(name, entry).items() <= self._marker().items():
                 return entry
