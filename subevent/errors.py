@@ -12,7 +12,7 @@ class InputError(SubeventError):
 
 
 class UnconfirmedRemoval(InputError):
-    """A removal would empty the project, and the caller has not said that this is meant."""
+    """A removal would empty the project, or names a folder above it, and the caller has not said that this is meant."""
 
 
 class AssetError(SubeventError):

@@ -72,9 +72,10 @@ def import_pairs(workspace: Workspace, inputs: Inputs, kind: str, encoding: str 
     with running(workspace) as runner:
         if kind != "candidates":
             workspace.database.require_usable()
-        with named_files(inputs, open_corpus(workspace), workspace.folder) as files:
-            read = {name: read_pairs(path, report, encoding) for name, path in files.items()}
-        open_imports(workspace).add(read, kind)
+        imports = open_imports(workspace)
+        with named_files(inputs, open_corpus(workspace), workspace.folder, imports.paths) as files:
+            read = {name: read_pairs(path, report, imports.encoding(name, encoding)) for name, path in files.items()}
+        imports.add(read, kind, files, encoding)
         workspace.note_records()
         if is_new:
             workspace.remember_settings()

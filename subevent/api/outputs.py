@@ -25,8 +25,9 @@ def output_path(workspace: Workspace, output: PathLike) -> Path:
 
 def _inputs(workspace: Workspace) -> list[Path]:
     paths = [Path(file.path) for file in open_corpus(workspace).files.values()]
-    paths += [workspace.folder.parent / name for name in open_imports(workspace).files]
+    for name, path in open_imports(workspace).paths.items():
+        paths += [workspace.folder.parent / each for each in (name, path) if each]
     with suppress(DamagedFile):  # there is no detector
-        trained_on = read_record(workspace.folder / "models" / "detector" / TRAINING_RECORD)["summary"]["inputs"]
-        paths += [Path(file) for name, file in trained_on.items() if name != "dataset"]
+        summary = read_record(workspace.folder / "models" / "detector" / TRAINING_RECORD, summary=dict)["summary"]
+        paths += [Path(file) for name, file in summary.get("inputs", {}).items() if name != "dataset"]
     return [*paths, Path(workspace.resolve(workspace.settings.vectors)).expanduser()]

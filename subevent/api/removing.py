@@ -24,6 +24,8 @@ from subevent.workspace.folder import CORPUS_VECTORS, GROUPS
 
 _UNFINISHED = "corpus/unfinished-removal.json"
 """It exists from before a removal changes anything until the last trace is erased."""
+_UNFINISHED_UNDO = "corpus/unfinished-undo.json"
+"""It exists from before a removal is taken back until the graph has the text again."""
 
 
 def remove(workspace: Workspace, documents: Inputs, everything: bool) -> dict[str, Any]:
@@ -45,6 +47,7 @@ def finish_removal(runner: Runner) -> None:
     workspace, database = runner.workspace, runner.workspace.database
     if not (workspace.folder / _UNFINISHED).exists():
         return
+    open_imports(workspace).remove(())
     runner.erase_removed_text(STAGES)
     for name in (CORPUS_VECTORS, GROUPS):
         discard(workspace.folder / name)
@@ -65,18 +68,23 @@ def undo_remove(workspace: Workspace, documents: Inputs) -> dict[str, Any]:
     with running(workspace) as runner:
         workspace.database.require_usable()
         corpus, given = open_corpus(workspace), list(map(str, listed(documents)))
-        removed, before = set(removals(corpus)), corpus.size
+        earlier, before = _unfinished(workspace, _UNFINISHED_UNDO), corpus.size
+        removed = {*removals(corpus), *earlier}
         concerned = {name for name, file in corpus.files.items() if file.removed or file.removed_documents}
-        matches = {each: concerned.intersection(names_at(each, corpus, (), workspace.folder.parent)) for each in given}
+        matches = {each: concerned.intersection(names_at(each, corpus, {}, workspace.folder.parent)) for each in given}
         if unknown := [each for each in given if not matches[each] and each not in removed]:
             raise InputError(f"{unknown[0]!r} was not removed; `subevent remove --list` shows what was.")
+        write_json(workspace.folder / _UNFINISHED_UNDO, {"given": sorted({*earlier, *given})})
         names = undo_removals(corpus, given, set().union(*matches.values()))
+        if earlier:
+            names += [name for name, file in corpus.files.items() if file.options is not None and not file.fingerprint]
         paths = {name: Path(corpus.files[name].path) for name in names}
         for name in (name for name, path in paths.items() if not path.is_file()):
             progress.log.warning("%s is no longer where it was read; its text comes back when you ingest it.", name)
         ingest(workspace, [path for path in paths.values() if path.is_file()], None)
         if _has_graph(workspace):
             update_graph(runner)
+        discard(workspace.folder / _UNFINISHED_UNDO)
         return {"documents": open_corpus(workspace).size - before}
 
 
@@ -88,19 +96,25 @@ def removed(workspace: Workspace) -> Rows:
 def _remove(workspace: Workspace, given: list[str], everything: bool) -> dict[str, Any]:
     corpus, imports = open_corpus(workspace), open_imports(workspace)
     corpus.tidy()
-    matches = {each: names_at(each, corpus, imports.files, workspace.folder.parent) for each in given}
+    matches = {each: names_at(each, corpus, imports.paths, workspace.folder.parent) for each in given}
     files, ids = {name for names in matches.values() for name in names}, {each for each in given if not matches[each]}
     found = corpus.documents().filter(pl.col("id").is_in(list(ids))).select("id").collect()["id"]
-    earlier = _unfinished(workspace)
+    earlier = _unfinished(workspace, _UNFINISHED)
     if unknown := ids.difference(found, removals(corpus), earlier):
         raise InputError(f"The project has no document or file {min(unknown)!r}; nothing was removed.")
     count = sum(file.documents for name, file in corpus.files.items() if name in files)
     count += sum(not any(id[: end.start()] in files for end in re.finditer("#", id)) for id in found)
     imported = files.intersection(imports.files)
-    if (count or imported) and count == corpus.size and len(imported) == len(imports.files) and not everything:
+    is_all = count == corpus.size and len(imported) == len(imports.files)
+    # A folder above the project, as "$UNSET/" gives, is as sweeping even if it spares what came on standard input.
+    is_above = any(
+        workspace.folder.is_relative_to(Path(each).expanduser().resolve()) for each in given if matches[each]
+    )
+    if (count or imported) and (is_all or is_above) and not everything:
+        what = "all that the project holds" if is_all else "every file under a folder that holds the project"
         raise UnconfirmedRemoval(
-            f"That is all that the project holds ({count:,} documents, {len(imported):,} imported files); nothing was "
-            "removed. Pass --yes, or everything=True in Python, if you mean it."
+            f"That is {what} ({count:,} documents, {len(imported):,} imported files); nothing was removed. Pass --yes, "
+            "or everything=True in Python, if you mean it."
         )
     write_json(workspace.folder / _UNFINISHED, {"given": sorted({*earlier, *given})})
     if corpus.files:
@@ -109,10 +123,10 @@ def _remove(workspace: Workspace, given: list[str], everything: bool) -> dict[st
     return {"documents": count, "imported_files": len(imported)}
 
 
-def _unfinished(workspace: Workspace) -> list[str]:
-    """Return what an interrupted removal was given, so that the same command can be run again."""
+def _unfinished(workspace: Workspace, record: str) -> list[str]:
+    """Return what an interrupted command was given, so that it can be run again."""
     try:
-        return list(read_record(workspace.folder / _UNFINISHED, given=list)["given"])
+        return list(read_record(workspace.folder / record, given=list)["given"])
     except DamagedFile:
         return []
 

@@ -143,8 +143,8 @@ def remove(
     else:
         try:
             counts = project.remove(documents, everything=yes)
-        except UnconfirmedRemoval:
-            if not (sys.stdin.isatty() and typer.confirm("That is all that the project holds. Remove it?", err=True)):
+        except UnconfirmedRemoval as refusal:
+            if not (sys.stdin.isatty() and typer.confirm(f"{str(refusal).partition(';')[0]}. Remove it?", err=True)):
                 raise
             counts = project.remove(documents, everything=True)
         print_rows([counts], format)

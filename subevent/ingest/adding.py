@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,22 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.files import file_fingerprint, fingerprint
 from subevent.ingest.block_writer import BlockWriter
-from subevent.ingest.corpus import Corpus, StoredFile
+from subevent.ingest.corpus import Corpus, Removal, StoredFile
 from subevent.ingest.document_names import name_hints
 from subevent.ingest.file_names import is_piped
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
 from subevent.ingest.readers.input_file import shown_name
 from subevent.ingest.readers.records import Document, ReadOptions, Report
-from subevent.ingest.removing import without_removed
+from subevent.ingest.removing import erased_texts, without_removed
 from subevent.ingest.tokens import Parse
 from subevent.schema import DOCUMENTS
 
 DOCUMENT_BATCH_SIZE = 5_000
 _FORMAT_1_DEFAULTS: dict[str, Any] = {"text": [], **dict.fromkeys(("id", "title", "date", "encoding", "lines"))}
+_KEPT_FROM_FORMAT_1 = (
+    'It stays as 0.1.0 read it. To have it read again, pass its options once more, or `--id ""` if it had none.'
+)
 
 
 def add_files(corpus: Corpus, paths: dict[str, Path], options: ReadOptions, report: Report, parser: str) -> None:
@@ -75,35 +79,52 @@ class _Addition:
         self.files, self.blocks, self.only_adds = dict(corpus.files), BlockWriter(corpus), True
         self._corpus, self._report, self._advance = corpus, report, advance
         self._given = {name: value for name, value in asdict(options).items() if value not in (None, ())}
+        self._erased, self._content = erased_texts(corpus.files.values()), cache(_content)
         self._names_by_content: dict[str | None, list[str]] = {}
         for name, file in corpus.files.items():
             self._names_by_content.setdefault(file.content or file.fingerprint, []).append(name)
 
     def add(self, name: str, path: Path) -> None:
-        content, shown = _content(path), shown_name(path)
-        earlier_name = name if name in self.files or is_piped(name) else self._renamed_from(content) or name
-        earlier = self.files.get(earlier_name)
+        content, shown = self._content(path), shown_name(path)
+        former_name = None if name in self.files or is_piped(name) else self._renamed_from(content)
+        earlier = self._renamed(former_name, name) if former_name else self.files.get(name)
         options = _merged(earlier.options if earlier else None, self._given)
         if earlier and earlier.removed:
-            file = earlier
-        elif earlier and earlier_name == name and self._is_unchanged(earlier, path, content, options):
-            file = earlier
+            file = earlier.changed(content=content, options=options if self._given else earlier.options)
+        elif earlier and self._is_unchanged(earlier, path, content, options):
+            file = earlier.changed(content=content)
+            if file.options is None:
+                self._report.notice(shown, _KEPT_FROM_FORMAT_1)
             for *member, line, reason in file.skipped:
                 self._report.skip(shown + "".join(member), line, reason)
         else:
-            if earlier and earlier_name != name:
-                moved = {name + id.removeprefix(earlier_name): own for id, own in earlier.removed_documents.items()}
-                earlier = earlier.changed(removed_documents=moved, unreadable=[])
             file = self._read(name, path, content, options, earlier)
-            self.only_adds &= earlier is None
-        self.files.pop(earlier_name, None)
+            self.only_adds &= earlier is None and not file.removed_documents
+        if former_name and not Path(self._corpus.files[former_name].path).exists():
+            del self.files[former_name]
         self.files[name] = file.changed(path=str(path.resolve()))
 
     def _renamed_from(self, content: str) -> str | None:
-        """Return the name of a file with this content that has gone from its place."""
+        """Return the name of a file that had this content, and has gone or given way to another, as a log does."""
         keys = content, fingerprint(content, _FORMAT_1_DEFAULTS | self._given_in_format_1())
-        names = (name for key in keys for name in self._names_by_content.get(key, []) if not is_piped(name))
-        return next((name for name in names if name in self.files and not Path(self.files[name].path).exists()), None)
+        for name in (name for key in keys for name in self._names_by_content.get(key, [])):
+            place = Path(self._corpus.files[name].path)
+            if name in self.files and not is_piped(name) and not (place.is_file() and self._content(place) == content):
+                return name
+        return None
+
+    def _renamed(self, former_name: str, name: str) -> StoredFile:
+        """Return a file's entry with the ids of its new name. It is read again, unless its options are unknown."""
+        file, start = self._corpus.files[former_name], len(former_name)
+        if file.unreadable or file.options is None:
+            documents = self._corpus.documents_of(file).with_columns(id=name + pl.col("id").str.slice(start))
+            file = self._corpus.with_documents(file, documents)
+        removed: list[Removal] = [{**each, "id": name + each["id"][start:]} for each in file.removed_documents]
+        return file.changed(
+            fingerprint=file.fingerprint if file.options is None else None,
+            unreadable=[name + id[start:] for id in file.unreadable],
+            removed_documents=removed,
+        )
 
     def _given_in_format_1(self) -> dict[str, Any]:
         return {name: value for name, value in self._given.items() if name in _FORMAT_1_DEFAULTS}
@@ -114,6 +135,8 @@ class _Addition:
         # Format 1 did not record the options, so reading the file again without them could replace its documents.
         if self._given or file.fingerprint == fingerprint(content, _FORMAT_1_DEFAULTS):
             return False
+        if file.content:
+            return file.content == content
         return path.stat().st_mtime <= self._corpus.table_path(file.table).stat().st_mtime
 
     def _read(
@@ -123,24 +146,22 @@ class _Addition:
         chosen: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in options.items()}
         documents = self._table(name, read_documents(path, ReadOptions(**chosen), self._report))
         skipped = [[file.removeprefix(shown_name(path)), *rest] for file, *rest in self._report.skipped[first_skip:]]
-        removed = earlier.removed_documents if earlier else {}
         lost = documents.clear()
         if earlier and earlier.content != content and skipped:
             lost = _lost(self._corpus.documents_of(earlier), documents, earlier, skipped)
         elif earlier and earlier.unreadable and skipped:
             lost = self._corpus.documents_of(earlier).filter(pl.col("id").is_in(earlier.unreadable))
-        documents = pl.concat([without_removed(documents, removed), lost.join(documents, on="id", how="anti")])
-        return StoredFile(
+        kept, removed = without_removed(documents, earlier.removed_documents if earlier else [], self._erased)
+        file = StoredFile(
             str(path),
-            self._corpus.write_documents(documents),
-            len(documents),
-            fingerprint(content, options),
-            content,
-            options,
-            skipped,
+            fingerprint=fingerprint(content, options),
+            content=content,
+            options=options,
+            skipped=skipped,
             unreadable=lost["id"].to_list(),
             removed_documents=removed,
         )
+        return self._corpus.with_documents(file, pl.concat([kept, lost.join(kept, on="id", how="anti")]))
 
     def _table(self, name: str, documents: Iterable[Document]) -> pl.DataFrame:
         rows, tables = (self._row(name, document) for document in documents), [pl.DataFrame(schema=DOCUMENTS)]

@@ -6,7 +6,7 @@ The manifest is replaced in one step, so an interrupted change leaves the corpus
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import polars as pl
 
@@ -23,14 +23,25 @@ def shown_id(sentence: int) -> str:
     return f"{sentence:016x}"
 
 
+class Removal(TypedDict):
+    """A document that the user removed."""
+
+    id: str
+    sentences: list[int]
+    is_erased: bool
+    """Whether no copy of it was left. Then its sentences recognise it under any id and in any file."""
+
+
 @dataclass(frozen=True)
 class StoredFile:
     """What the manifest says of a file that was ingested."""
 
     path: str
-    table: str
+    table: str = ""
     """The name of the table of its documents."""
-    documents: int
+    documents: int = 0
+    text: str | None = None
+    """A digest of its documents' sentences, without their ids, titles, dates and columns."""
     fingerprint: str | None = None
     """A fingerprint of the content and the options with which it was read. With None, it is read again."""
     content: str | None = None
@@ -42,14 +53,16 @@ class StoredFile:
     """The ids of the documents that are kept from an earlier reading, since their records have turned bad."""
     removed: bool = False
     """Whether the user removed the whole file."""
-    removed_documents: dict[str, list[int]] = field(default_factory=dict)
-    """The sentence ids of each document that the user removed, by its own id. They recognise it if it moves."""
+    removed_documents: list[Removal] = field(default_factory=list)
+    """Two of these can have one id, if that is a record's position."""
 
     def changed(self, **fields: Any) -> "StoredFile":
         return replace(self, **fields)
 
 
 class Corpus:
+    """The stored files, by the project's name for each, and the blocks that hold their sentences."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.manifest = folder / "manifest.json"
@@ -61,6 +74,8 @@ class Corpus:
             self.files = {name: StoredFile(**fields) for name, fields in stored["sources"].items()}
         except TypeError as error:
             raise damaged_file(self.manifest) from error
+        if not all(file.table for file in self.files.values()):
+            raise damaged_file(self.manifest)
         self.blocks = [Block(folder, name) for name in stored["blocks"]]
         self._tidy: bool = stored["tidy"]
         self._set_aside: list[Block] = []
@@ -69,6 +84,11 @@ class Corpus:
     def fingerprint(self) -> str:
         """A fingerprint of the documents, whatever the order in which they came."""
         return fingerprint(sorted(file.table for file in self.files.values() if file.documents))
+
+    @property
+    def text_fingerprint(self) -> str:
+        """A fingerprint of the documents' text alone, which neither a file's new name nor a kept column changes."""
+        return fingerprint(sorted(file.text or file.table for file in self.files.values() if file.documents))
 
     @property
     def size(self) -> int:
@@ -83,7 +103,7 @@ class Corpus:
         return scan_tables([self.table_path(file.table) for file in self.files.values() if file.documents], DOCUMENTS)
 
     def documents_of(self, file: StoredFile) -> pl.DataFrame:
-        return scan_tables([self.table_path(file.table)], DOCUMENTS).collect()
+        return scan_tables([self.table_path(file.table)] if file.documents else [], DOCUMENTS).collect()
 
     def sentences(self, blocks: Iterable[Block] | None = None) -> pl.LazyFrame:
         """Return each distinct sentence's `id` and `text`."""
@@ -101,11 +121,11 @@ class Corpus:
         groups = places.join(ids.to_frame("id").lazy(), on="id", how="semi").group_by("block").agg("id").sort("block")
         return [(self.blocks[index], members) for index, members in groups.collect().rows()]
 
-    def write_documents(self, documents: pl.DataFrame) -> str:
-        """Write a table of documents, which counts from the next `commit` that names it. Returns its name."""
+    def with_documents(self, file: StoredFile, documents: pl.DataFrame) -> StoredFile:
+        """Write a table of documents, and return a file's entry with it. It counts from the `commit` of that entry."""
         table = f"documents-{content_digest(documents)}"
         self._write(documents, self.table_path(table))
-        return table
+        return file.changed(table=table, documents=len(documents), text=content_digest(documents.select("sentences")))
 
     def write_block(self, name: str, sentences: pl.DataFrame) -> Block:
         """Write a block of sentences, which counts from the next `commit` that names it."""

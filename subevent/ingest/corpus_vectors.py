@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from subevent import progress, vectors
@@ -20,9 +21,13 @@ class _Words:
 
 
 def corpus_vectors(corpus: Corpus, cache: Path, seed: int) -> vectors.WordVectors:
-    folder = cache / fingerprint(corpus.fingerprint, seed)
-    if not folder.exists():
-        discard(cache)
-        with progress.task("Training word vectors"), replacing(folder) as scratch:
-            vectors.train(_Words(corpus), seed).save(scratch)
+    """Return the vectors that are kept in `cache`. They are trained if they are missing, damaged or of other text."""
+    folder = cache / fingerprint(corpus.text_fingerprint, seed)
+    with suppress(FileNotFoundError, ValueError, EOFError):
+        stored = vectors.WordVectors.open(folder)
+        if len(stored.words) == len(stored.matrix):
+            return stored
+    discard(cache)
+    with progress.task("Training word vectors"), replacing(folder) as scratch:
+        vectors.train(_Words(corpus), seed).save(scratch)
     return vectors.WordVectors.open(folder)

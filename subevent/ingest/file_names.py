@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from subevent.ingest.readers.inputs import find_inputs, is_stream, spooled_stdin
 
 PathLike = str | os.PathLike[str]
 Inputs = PathLike | Sequence[PathLike]
+Imported = Mapping[str, str | None]
+"""The path at which each imported file was read, by its name."""
 
 DEMO_PLACE = ("gensim", "test", "test_data", "lee_background.cor")
 DEMO_NAME = "gensim:lee_background.cor"
@@ -29,11 +31,14 @@ def is_piped(name: str) -> bool:
 
 
 @contextmanager
-def named_files(inputs: Inputs, corpus: Corpus, project_folder: Path) -> Iterator[dict[str, Path]]:
+def named_files(
+    inputs: Inputs, corpus: Corpus, project_folder: Path, imported: Imported | None = None
+) -> Iterator[dict[str, Path]]:
     """Yield the files that paths, folders, globs and streams stand for, by the project's name for each."""
     streams = [each for each in dict.fromkeys(map(str, listed(inputs))) if is_stream(each)]
     paths = [each for each in listed(inputs) if str(each) not in streams]
-    files = _names(corpus, find_inputs(paths, exclude=project_folder) if paths else [], project_folder.parent)
+    found = find_inputs(paths, exclude=project_folder) if paths else []
+    files = _names(corpus, imported or {}, found, project_folder.parent)
     with ExitStack() as stack:
         for stream in streams:
             copy = stack.enter_context(spooled_stdin(stream))
@@ -41,25 +46,31 @@ def named_files(inputs: Inputs, corpus: Corpus, project_folder: Path) -> Iterato
         yield files
 
 
-def _names(corpus: Corpus, paths: Iterable[Path], root: Path) -> dict[str, Path]:
+def _read_at(corpus: Corpus, imported: Imported) -> dict[str, Path]:
+    paths = {**imported, **{name: file.path for name, file in corpus.files.items()}}
+    return {name: Path(path) for name, path in paths.items() if path}
+
+
+def _names(corpus: Corpus, imported: Imported, paths: Iterable[Path], root: Path) -> dict[str, Path]:
     """Name each file by its path relative to `root`, unless it had another name before the project moved."""
-    earlier = {file.path: name for name, file in corpus.files.items()}
+    read_at = _read_at(corpus, imported)
+    earlier = {path: name for name, path in read_at.items()}
     places = {path.resolve(): path for path in paths}
 
     def name(real: Path) -> str:
         if real.parts[-len(DEMO_PLACE) :] == DEMO_PLACE:
             return DEMO_NAME
-        if str(real) in earlier:
-            return earlier[str(real)]
+        if real in earlier:
+            return earlier[real]
         relative = _as_text(Path(os.path.relpath(real, root)) if real.drive == root.drive else real)
-        holder = corpus.files.get(relative)
-        if holder is None or not Path(holder.path).is_file():
+        holder = read_at.get(relative)
+        if holder is None or not holder.is_file():
             return relative
         # The project was moved or copied, and the file that has this name is still where it was read.
-        contents = (holder.content, file_fingerprint(Path(holder.path)))
-        if Path(holder.path) not in places and file_fingerprint(real) in contents:
+        contents = (relative in corpus.files and corpus.files[relative].content, file_fingerprint(holder))
+        if holder not in places and file_fingerprint(real) in contents:
             return relative
-        progress.log.info("Keeping %s beside %s, which had its name; `subevent remove` drops one.", real, holder.path)
+        progress.log.info("Keeping %s beside %s, which had its name; `subevent remove` drops one.", real, holder)
         return _as_text(real)
 
     return {name(real): path for real, path in places.items()}
@@ -70,12 +81,12 @@ def _as_text(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
-def names_at(given: str, corpus: Corpus, imported: Iterable[str], root: Path) -> list[str]:
+def names_at(given: str, corpus: Corpus, imported: Imported, root: Path) -> list[str]:
     """Return the ingested and imported files that a name, a file's path or a folder's path stands for."""
     if not given:
         return []
     place, names = Path(given).expanduser().resolve(), {*corpus.files, *imported}
-    read_at = {name: Path(file.path) for name, file in corpus.files.items()}
+    read_at = _read_at(corpus, imported)
     # A file may have been moved or copied along with the project, unless another was read in its new place.
     taken, beside = set(read_at.values()), {name: (root / name).resolve() for name in names}
     places = [*read_at.items(), *(item for item in beside.items() if item[1] not in taken or item[0] not in read_at)]

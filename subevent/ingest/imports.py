@@ -15,14 +15,25 @@ KINDS = ("candidates", "subevents", "before", "causes")
 
 
 class Imports:
+    """The imported files of one project."""
+
     def __init__(self, folder: Path) -> None:
         self._folder, self.manifest = folder, folder / "manifest.json"
         self._deletions = DeletionList(folder)
         stored = self.manifest.exists() or any(any(folder.glob(f"{kind}-{'?' * 20}.parquet")) for kind in KINDS)
         self.files: dict[str, dict[str, str]] = read_record(self.manifest) if stored else {}
-        """The table that holds a file's pairs, by the file's name and the kind that it was imported as."""
+        """By a file's name: the table for each kind that it was imported as, and its `path` and `encoding`."""
         if not all(isinstance(tables, dict) for tables in self.files.values()):
             raise damaged_file(self.manifest)
+
+    @property
+    def paths(self) -> dict[str, str | None]:
+        """Where each file was read. Format 1 did not record that."""
+        return {name: entry.get("path") for name, entry in self.files.items()}
+
+    def encoding(self, name: str, given: str | None) -> str | None:
+        """Return the encoding to read a file with: the given one, else its last. An empty value takes that back."""
+        return (self.files.get(name, {}).get("encoding") if given is None else given) or None
 
     def fingerprint(self, *kinds: str) -> str:
         return fingerprint(self._tables(kinds))
@@ -33,7 +44,7 @@ class Imports:
         frames = [read_table(self._folder / table) for table in self._tables([kind] if kind == "candidates" else KINDS)]
         return pl.concat([pl.DataFrame(schema=IMPORTED_PAIRS), *frames]).filter(pl.col("kind") == kind)
 
-    def add(self, files: dict[str, pl.DataFrame], kind: str) -> None:
+    def add(self, files: dict[str, pl.DataFrame], kind: str, paths: dict[str, Path], encoding: str | None) -> None:
         """Keep each named file's pairs, in place of what it held when it was last imported as this kind."""
         if not self.manifest.exists():  # so that tables without a manifest always mean that it was lost
             write_json(self.manifest, {})
@@ -49,7 +60,8 @@ class Imports:
             table = self._folder / f"{kind}-{content_digest(pairs)}.parquet"
             self._deletions.add([table.stem])
             write_table(pairs, table, durable=True)
-            changed[name] = changed.get(name, {}) | {kind: table.name}
+            read_as = {"path": str(paths[name].resolve()), "encoding": self.encoding(name, encoding) or ""}
+            changed[name] = changed.get(name, {}) | {kind: table.name} | read_as
         self._commit(changed)
 
     def remove(self, names: Collection[str]) -> None:

@@ -53,6 +53,6 @@ def word_vectors(workspace: Workspace) -> vectors.WordVectors:
 def word_vectors_stamp(workspace: Workspace) -> object:
     """Return a value that changes whenever `word_vectors` would give other vectors."""
     if workspace.settings.vectors == "corpus":
-        return open_corpus(workspace).fingerprint, workspace.settings.seed
+        return open_corpus(workspace).text_fingerprint, workspace.settings.seed
     path = Path(workspace.resolve(workspace.settings.vectors)).expanduser()
     return path_stamp(path) if path.is_file() else workspace.settings.vectors

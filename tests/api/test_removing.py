@@ -6,8 +6,8 @@ from functools import partial
 
 import pytest
 
-from subevent import Project
-from subevent.errors import InputError
+from subevent import Project, ReadOptions
+from subevent.errors import InputError, UnconfirmedRemoval
 from tests.api.test_faults import killed_at
 from tests.api.test_stored_data import texts
 from tests.newsroom import STORIES, contents, dump, new_project, stored_text, story_files, story_table
@@ -46,6 +46,72 @@ def test_a_removal_follows_a_record_whose_number_shifts(tmp_path):
     project.remove(["a.jsonl#1", "a.jsonl#3"])
     assert write("vote", "riot", "war", "war") == sorted([STORIES["vote"], STORIES["war"]])
     assert write("vote") == [STORIES["vote"]]
+
+
+def test_two_removals_at_one_position_both_last(tmp_path):
+    project, feed, names = new_project(tmp_path / "p"), tmp_path / "a.jsonl", ["vote"]
+    for newest in ("riot", "war", "storm"):
+        names.insert(0, newest)
+        feed.write_text("".join(json.dumps({"text": STORIES[name]}) + "\n" for name in names))
+        project.ingest(feed)
+        project.remove("a.jsonl#1")
+        assert list(texts(project).values()) == [STORIES["vote"]]
+
+
+def test_removing_a_duplicate_never_costs_the_copy_that_was_kept(tmp_path):
+    project, feed = new_project(tmp_path / "p"), tmp_path / "a.jsonl"
+    record = json.dumps({"text": STORIES["war"]}) + "\n"
+    feed.write_text(record * 2)
+    project.ingest(feed)
+    project.remove("a.jsonl#2")
+    feed.write_text(record)
+    project.ingest(feed)
+    assert texts(project) == {"a.jsonl#1": STORIES["war"]}
+
+
+def test_removed_text_stays_out_under_any_id_and_in_any_file(tmp_path):
+    project, feed = new_project(tmp_path / "p"), story_table(tmp_path / "a.jsonl", "riot", "vote")
+    project.ingest(feed)
+    project.remove("a.jsonl#riot")
+    feed.write_text(feed.read_text().replace('"id": "', '"id": "new-'))
+    project.ingest([feed, story_table(tmp_path / "b.jsonl", "riot", "war")])
+    assert texts(project).keys() == {"a.jsonl#new-vote", "b.jsonl#war"}
+    assert "stones" not in stored_text(project.folder)
+    assert project.undo_remove("b.jsonl#riot") == {"documents": 2}
+    assert project.removed() == []
+
+
+def test_a_rotated_file_keeps_its_options_and_its_removal(tmp_path):
+    project, news = new_project(tmp_path / "p"), tmp_path / "news"
+    [log], table = story_files(news, "war"), news / "a.csv"
+    table.write_text(f"content,story\nThe injury was a minor one.,{STORIES['riot']}\n")
+    project.ingest(table, ReadOptions(text=("story",)))
+    project.ingest(log)
+    project.remove(log)
+    log.rename(news / "war.1.txt")
+    table.rename(news / "a.1.csv")
+    log.write_text(STORIES["storm"])
+    table.write_text(f"content,story\nNo injury was reported.,{STORIES['vote']}\n")
+    project.ingest(news)
+    assert texts(project) == {"news/a.1.csv#1": STORIES["riot"], "news/a.csv#1": STORIES["vote"]}
+
+
+def test_an_undo_that_is_killed_at_any_write_is_finished_by_the_same_command(tmp_path):
+    project = new_project(tmp_path / "p")
+    project.ingest(story_table(tmp_path / "a.jsonl", "riot", "vote"))
+    whole, tried, undo = texts(project), set(), partial(project.undo_remove, "a.jsonl#riot")
+    project.remove("a.jsonl#riot")
+    while killed_at(lambda write: ".json" in write and write not in tried and not tried.add(write), project, undo):
+        pass
+    assert "after corpus/manifest.json" in tried and texts(project) == whole
+
+
+def test_a_folder_above_the_project_needs_a_confirmation_even_if_something_is_left(tmp_path):
+    project = new_project(tmp_path / "work" / "p")
+    project.ingest(story_files(tmp_path / "work", "riot") + story_files(tmp_path / "elsewhere", "war"))
+    with pytest.raises(UnconfirmedRemoval, match="holds the project"):
+        project.remove(tmp_path / "work")
+    assert project.remove(tmp_path / "work", everything=True)["documents"] == 1
 
 
 def test_a_copied_tree_removes_its_own_files(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 
 from subevent import Project, ReadOptions
 from subevent.errors import ProjectError
+from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
 from tests.newsroom import (
     STORIES,
     contents,
@@ -20,6 +21,7 @@ from tests.newsroom import (
     states,
     story_files,
     story_table,
+    workspace_of,
 )
 
 
@@ -162,8 +164,40 @@ def test_a_record_that_turns_bad_keeps_its_document_until_the_file_is_mended(tmp
     table.write_text(table.read_text().split("\n", 1)[1])
     project.ingest(table)
     assert texts(project).keys() == {"a.jsonl#vote", "a.jsonl#war"}
+    table = table.rename(tmp_path / "b.jsonl")
+    project.ingest(table)
+    assert texts(project).keys() == {"b.jsonl#vote", "b.jsonl#war"}
     project.ingest(story_table(table, "vote"))
-    assert texts(project).keys() == {"a.jsonl#vote"}
+    assert texts(project).keys() == {"b.jsonl#vote"}
+
+
+def test_an_import_keeps_its_encoding_and_is_not_replaced_by_another_of_its_name(tmp_path):
+    def children():
+        return sorted(open_imports(workspace_of(project)).pairs("candidates")["target"])
+
+    for year, child in (("2023", "[pay] złoty"), ("2024", "[cut] cake")):
+        (tmp_path / year).mkdir()
+        (tmp_path / year / "pairs.csv").write_text(f"parent,child\n[wedding],{child}\n", encoding="cp1250")
+    new_project(tmp_path / "2023" / "p").import_pairs(tmp_path / "2023" / "pairs.csv", encoding="cp1250")
+    project = Project((tmp_path / "2023" / "p").rename(tmp_path / "2024" / "p"))
+    for year in ("2024", "2023"):
+        project.import_pairs(tmp_path / year / "pairs.csv")
+        assert children() == ["[cut] cake", "[pay] złoty"]
+    project.remove(tmp_path / "2024" / "pairs.csv")
+    assert children() == ["[pay] złoty"]
+
+
+def test_the_corpuss_word_vectors_are_trained_again_for_damage_and_not_for_a_files_new_name(tmp_path):
+    project = new_project(tmp_path / "p", vectors="corpus")
+    table, workspace = story_table(tmp_path / "a.jsonl", "attack", "riot"), workspace_of(project)
+    project.ingest(table)
+    stamp, words = word_vectors_stamp(workspace), word_vectors(workspace).words
+    project.ingest(table.rename(tmp_path / "b.jsonl"))
+    assert word_vectors_stamp(workspace) == stamp
+    for name in ("vectors.npy", "words.txt"):
+        [file] = project.folder.glob(f"derived/vectors/*/{name}")
+        file.write_bytes(b"")
+        assert word_vectors(workspace).words == words
 
 
 def test_the_preset_and_the_seed_are_remembered(tmp_path):

@@ -1,9 +1,11 @@
 """A project that release 0.1.0 wrote opens whole, on the Neo4j store that it left."""
 
 import json
+import os
 import shutil
 
-from subevent import Project
+from subevent import Project, ReadOptions
+from tests.api.test_stored_data import texts
 from tests.newsroom import contents, corpus_of, dump, states
 from tests.release.archive import unpack
 
@@ -46,3 +48,25 @@ def test_it_answers_as_before_and_keeps_everything_through_a_build(tmp_path, mon
             assert record["summary"]["inputs"]["dataset"] == "minion"
         finally:
             project.db_stop()
+
+
+def test_a_file_whose_options_it_did_not_record_is_never_read_without_them(tmp_path, monkeypatch):
+    unpack(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    for name in ("neo4j", "stages"):  # so that no server is needed
+        shutil.rmtree(tmp_path / "project" / name)
+    monkeypatch.delenv("NEO4J_URI", raising=False)
+    project, desk = Project("project"), tmp_path / "inputs" / "desk.csv"
+    whole = texts(project)
+    project.ingest(desk)
+    os.utime(desk, (2**32, 2**32))  # as a copy or a checkout leaves it, later than its documents
+    project.ingest(desk)
+    assert texts(project) == whole
+    project.ingest(desk := desk.rename(desk.with_name("day.csv")))
+    whole = {id.replace("desk.csv", "day.csv"): text for id, text in whole.items()}
+    assert texts(project) == whole
+    project.remove("inputs/day.csv#r1")
+    assert project.undo_remove("inputs/day.csv#r1") == {"documents": 0}
+    assert texts(project).items() < whole.items()
+    project.ingest(desk, ReadOptions(text=("lead",), id="ref", encoding="cp1252"))
+    assert texts(project) == whole

@@ -64,7 +64,7 @@ def test_source_target_and_relation_columns(write, report):
 def test_a_row_keeps_the_relation_that_it_states(write, report, tmp_path, kind, expected):
     path = write("a.csv", "relation,source,target\nsubevent,[riot],[loot]\n,[riot],[flee]\ncauses,[riot],[burn]\n")
     imports = Imports(tmp_path / "imports")
-    imports.add({"a.csv": read_pairs(path, report)}, kind)
+    imports.add({"a.csv": read_pairs(path, report)}, kind, {"a.csv": path}, None)
     assert {each: targets for each in KINDS if (targets := imports.pairs(each)["target"].to_list())} == expected
 
 
