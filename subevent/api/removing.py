@@ -23,9 +23,9 @@ from subevent.workspace.contents import open_corpus, open_imports
 from subevent.workspace.folder import CORPUS_VECTORS, GROUPS
 
 _UNFINISHED = "corpus/unfinished-removal.json"
-"""It exists from before a removal changes anything until the last trace is erased."""
+"""A record that exists from before a removal changes anything until the last trace is erased."""
 _UNFINISHED_UNDO = "corpus/unfinished-undo.json"
-"""It exists from before a removal is taken back until the graph has the text again."""
+"""A record that exists from before a removal is taken back until the graph has the text again."""
 
 
 def remove(workspace: Workspace, documents: Inputs, everything: bool) -> dict[str, Any]:
@@ -107,9 +107,8 @@ def _remove(workspace: Workspace, given: list[str], everything: bool) -> dict[st
     imported = files.intersection(imports.files)
     is_all = count == corpus.size and len(imported) == len(imports.files)
     # A folder above the project, as "$UNSET/" gives, is as sweeping even if it spares what came on standard input.
-    is_above = any(
-        workspace.folder.is_relative_to(Path(each).expanduser().resolve()) for each in given if matches[each]
-    )
+    places = (Path(each).expanduser().resolve() for each in given if matches[each])
+    is_above = any(map(workspace.folder.is_relative_to, places))
     if (count or imported) and (is_all or is_above) and not everything:
         what = "all that the project holds" if is_all else "every file under a folder that holds the project"
         raise UnconfirmedRemoval(

@@ -13,7 +13,7 @@ from subevent.files import discard, file_fingerprint, write_json
 from subevent.ingest.repair import repair
 from subevent.kg import ownership
 from subevent.stages.base import CannotRun, Job, ModelStage, R, Run, Stage
-from subevent.tables import READ_ERRORS
+from subevent.tables import READ_ERRORS, is_readable
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus
 
@@ -34,9 +34,10 @@ class Runner:
         return self._update(stage, any_settings=False, force=force)
 
     def require(self, stage: Stage[R]) -> R:
-        """As `update`, but accept a result that was made from the present inputs under other settings.
+        """Update a stage, but accept a result that was made from the present inputs under other settings.
 
         The stages that another needs are brought up to date this way, so that a command's flags affect only its own.
+        A trained model records one fingerprint for both, so it follows the settings in force.
         """
         return self._update(stage, any_settings=True)
 
@@ -56,6 +57,7 @@ class Runner:
         for stage in stages:
             run = stage.last_run(self.workspace) if stage.files else None
             was_whole = run is not None and _has_whole_files(self.workspace, run)
+            self._discard_unreadable(stage, run)
             stage.erase_removed_text(self.workspace)
             if run and run.files and was_whole:
                 self._record(stage, replace(run, files=self._written(stage)))
@@ -73,7 +75,9 @@ class Runner:
         for needed in stage.needs:
             self.require(needed)
         for used in stage.uses:
-            if (run := used.last_run(self.workspace)) and not _has_whole_files(self.workspace, run):
+            run = used.last_run(self.workspace)
+            self._discard_unreadable(used, run)
+            if run and not _has_whole_files(self.workspace, run):
                 Runner(self.workspace, keep_models=True).build([used])
         inputs, wanted = stage.fingerprints(self.workspace)
         if self.keep_models and isinstance(stage, ModelStage):
@@ -104,6 +108,13 @@ class Runner:
             progress.log.info("Going on without the %s. %s", stage.name, reason)
         inputs, wanted = stage.fingerprints(self.workspace)
         self._record(stage, Run(wanted, None, inputs, skipped=reason))
+
+    def _discard_unreadable(self, stage: Stage[Any], run: Run[Any] | None) -> None:
+        """Delete a stage's damaged tables. They are opened only if its record does not show them to be whole."""
+        if not (run and run.files and _has_whole_files(self.workspace, run)):
+            for path in (self.workspace.folder / name for name in stage.files):
+                if path.suffix == ".parquet" and not is_readable(path):
+                    discard(path)
 
     def _is_in_graph(self, stage: Stage[Any], run: Run[Any]) -> bool:
         if not stage.writes_graph:
