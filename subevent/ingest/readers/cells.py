@@ -4,12 +4,16 @@ import datetime
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from subevent.ingest.readers.delimited import column_name
+from subevent.ingest.readers.prose import is_finished
 from subevent.ingest.readers.tokenised import detokenise
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_PRINTED_LIST = re.compile(rf"\[(?:[\s,\[\]]*+(?:{_STRING.pattern}))++[\s\]]*\]")
 _DEEPEST_FIELD = 4
 
 
@@ -42,9 +46,7 @@ def as_text(value: Any, depth: int = 0) -> str:
             return _SURROGATE.sub("\ufffd", value).strip()
         return value.strip()
     if isinstance(value, list):
-        items = [as_text(item, depth + 1) for item in value if not isinstance(item, dict) and depth < _DEEPEST_FIELD]
-        are_tokens = 10 * sum(" " in item for item in items) < len(items)
-        return detokenise(list(filter(None, items))) if are_tokens else "\n\n".join(items)
+        return _list_text(value, depth) if depth < _DEEPEST_FIELD else ""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
@@ -54,3 +56,21 @@ def as_text(value: Any, depth: int = 0) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return "" if value is None else str(value)
+
+
+def without_printed_list(cell: str) -> str:
+    """Return the text of a cell such as `['Crews', 'left']`, as pandas saves a list. Any other comes back as it is."""
+    return as_text([each[1:-1] for each in _STRING.findall(cell)]) if _PRINTED_LIST.fullmatch(cell) else cell
+
+
+def _list_text(values: list[Any], depth: int) -> str:
+    """Join tokens or paragraphs. Rich text and transcripts also list the pieces of one sentence, which run on."""
+    values = [each.get("text") if isinstance(each, dict) else each for each in values]
+    items = [(text, str(each)) for each in values if (text := as_text(each, depth + 1))]
+    if 10 * sum(" " in written for _, written in items) < len(items):
+        return detokenise([text for text, _ in items])
+    pieces = []
+    for (before, written_before), (text, written) in pairwise([(".", ""), *items]):
+        runs_on = not is_finished(before) and (text[0].islower() or " " in (written_before[-1], written[0]))
+        pieces += [" " if runs_on else "\n\n", text]
+    return "".join(pieces[1:])

@@ -77,9 +77,10 @@ def text_columns(table: Table) -> list[str]:
 
 def document_sheets(tables: Sequence[Table], given: Sequence[str]) -> list[Table]:
     """Return the sheets that hold documents: those with a column that `given` names, or with the likeliest one."""
+    named = [table for table in tables if any(find_column(table.columns, name) for name in given)]
     tables = [table for table in tables if not _describes_others(table, tables)] or list(tables)
     if given:
-        return [table for table in tables if any(find_column(table.columns, name) for name in given)] or tables[:1]
+        return [table for table in named if table in tables] or named or tables[:1]
     if usual := [table for table in tables if _usual_text(table, prose_columns(table))]:
         return usual
     words: dict[str, int] = {}
@@ -101,6 +102,8 @@ def document_sheets(tables: Sequence[Table], given: Sequence[str]) -> list[Table
 
 def _describes_others(table: Table, tables: Sequence[Table]) -> bool:
     """Whether a sheet is a data dictionary or the like: by its title, or because its rows name another's columns."""
+    if any(other.columns == table.columns for other in tables if other is not table):
+        return False
     others = {name for other in tables if other is not table for name in other.columns if name}
     naming = sum(any(column_name(value) in others for value in list(row.values())[:2]) for _, row in table.sample)
     return bool(_ABOUT_THE_DATA.search(table.sheet)) or 2 * naming > len(table.sample)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from subevent.ingest.readers.cells import without_printed_list
 from subevent.ingest.readers.column_choice import (
     KNOWN,
     USUAL,
@@ -72,7 +73,8 @@ def _entries(table: Table, options: ReadOptions, report: Report) -> Iterator[Ent
             report.skip(table.name, line, f"the record has no field {texts[0]!r}")
             continue
         key, title, date = (next(filter(None, map(row.get, choices)), "") for choices in roles)
-        text = "\n\n".join(without_trees(field_text(row[name])) for name in read if row.get(name, "") not in _NO_TEXT)
+        cells = (row[name] for name in read if row.get(name, "") not in _NO_TEXT)
+        text = "\n\n".join(without_trees(field_text(without_printed_list(cell))) for cell in cells)
         columns = {name: row.get(column) for name, column in kept.items()}
         yield Entry(line, RawDocument(key, without_trees(title), date, text, columns))
 

@@ -8,6 +8,7 @@ from itertools import chain
 from subevent.ingest.entity_types import name_type
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.input_file import InputFile
+from subevent.ingest.readers.mending import mend_characters
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 from subevent.ingest.readers.tokenised import detokenise
 from subevent.ingest.readers.universal import align, is_universal, universal_relation
@@ -89,6 +90,7 @@ def _blocks(file: InputFile, report: Report) -> Iterator[_Block]:
         block.size += len(line)
         if block.size > limits.DOCUMENT_CHARACTERS:
             continue
+        line = mend_characters(line)
         if line.startswith("#"):
             name, _, value = line[1:].partition("=")
             block.comments[name.strip()] = value.strip()

@@ -35,13 +35,16 @@ _BY_SUFFIX = {
 _PROLOGUE = r"(?:<!--.{0,5000}?-->\s*|<[?!][^<>]*>\s*){0,8}+"
 _HEADERS = r"(?:(?:[!-9;-~]+:|[ \t])[^\r\n]*+\r?\n)*?"
 _BY_START = {
+    rf"(?s){_PROLOGUE}<tt\s[^<>]*xmlns": "subtitles",
     rf"(?is){_PROLOGUE}(?:<[^<>]*>\s*){{0,2}}<DOC[\s>]": "xml_records",
     rf"(?is)(?:<\?[^<>]*>\s*)?<!doctype html|{_PROLOGUE}<(?:html|head|body|meta|div|table|h\d)[\s>]": "web_pages",
     rf"(?is)<\?xml|<!doctype|{_PROLOGUE}<(?!(?:p|b|i|a|em|strong|span|font)[\s>])([a-z][\w:.-]*+)[\s>].*?</\1>": (
         "xml_records"
     ),
     r"(#[^\r\n]*[\r\n]+)*1(-\d+)?(\t[^\t\r\n]+){9}|-DOCSTART-": "conllu",
-    rf"(?i)(?:From \S[^\r\n]*\r?\n)?(?={_HEADERS}From:.*@)(?={_HEADERS}(?:Subject|Message-ID|MIME-Version):)": "mail",
+    r"(?:(?:\S++[ \t]){1,9}(?:O|[BI]-[\w-]+)[\r\n]+){4}": "conllu",
+    rf"(?i)(?:From \S[^\r\n]*\r?\n)?(?={_HEADERS}(?:From:.*@|Sent:|Newsgroups:))"
+    rf"(?={_HEADERS}(?:Subject|Message-ID|MIME-Version):)": "mail",
     r"WEBVTT|\[Script Info\]|\d+\s+\d+:\d\d:\d\d[,.]\d+ --> ": "subtitles",
     TREE_START.pattern: "tokenised",
 }
@@ -73,8 +76,9 @@ def _entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[
         return
     entries = import_module(f"{__package__}.{kind}").entries(file, options, report)
     for number, (line, raw, parses) in enumerate(entries, 1):
-        if options.keep and not raw.columns:
-            raise InputError(f"{file.name} has no columns, so none named {options.keep[0]!r}; read it without --keep.")
+        if lacking := [name for name in options.keep if name not in raw.columns]:
+            report.notice(file.name, f"it has no column {lacking[0]!r} to keep, so that stays empty.")
+            raw = replace(raw, columns=dict.fromkeys(options.keep) | raw.columns)
         if len(raw.text) > limits.DOCUMENT_CHARACTERS:
             reason = f"{len(raw.text):,} characters; the limit for a document is {limits.DOCUMENT_CHARACTERS:,}"
             report.skip(file.name, line, reason)

@@ -45,6 +45,8 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zstd?)$")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _SINGLE_BYTE = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac OS Roman"}
+_DEFAULT_LABELS = ("us-ascii", "utf-8", "unknown-8bit", "x-unknown")
+"""Mailers and servers put these on any text, so it is decoded as a file without a label is."""
 _DAMAGE = (
     *(OSError, EOFError, UnicodeError, NotImplementedError),
     *(lzma.LZMAError, zlib.error, zstd.ZstdError, zipfile.BadZipFile, tarfile.TarError),
@@ -127,7 +129,7 @@ class InputFile:
             name=f"{self.name}/{name}",
             own_name=name,
             _open=content if callable(content) else lambda: io.BufferedReader(io.BytesIO(content)),
-            _given_encoding=self._given_encoding or encoding,
+            _given_encoding=self._given_encoding or (None if encoding in _DEFAULT_LABELS else encoding),
             depth=self.depth + 1,
         )
 

@@ -84,6 +84,8 @@ def _fault(error: Exception) -> str:
 
 def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str], unread: set[str]) -> list[Any]:
     """Return the records of an array, a wrapper such as `{"articles": [...]}`, or an object keyed by id or column."""
+    if rows := _table_rows(value, main):
+        return rows
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     own, inners = _names(value), list(value.values())
@@ -98,6 +100,24 @@ def _unwrapped(value: Any, known: frozenset[str], main: frozenset[str], unread: 
     if any(_is_story(each, main) for each in (value, *inners) if isinstance(each, dict)):
         return [value]
     return _listed(value, known, main, unread)
+
+
+def _table_rows(value: Any, main: frozenset[str]) -> list[dict[str, Any]]:
+    """Return the records of a table that is written as lists: rows under a header, or a list for each column."""
+    is_split = isinstance(value, dict) and "columns" in value and isinstance(value.get("data"), list)
+    if is_split:  # pandas' orient="split"
+        value = [value["columns"], *value["data"]]
+    elif isinstance(value, dict):
+        lengths = {len(each) if isinstance(each, list) else 0 for each in value.values()}
+        if _names(value) & (_OF_A_DOCUMENT | {"id"}) and len(lengths) == 1 and 0 not in lengths:
+            return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+        value = value.get("values")  # Google Sheets
+    if not (isinstance(value, list) and len(value) > 1 and all(isinstance(row, list) for row in value)):
+        return []
+    header = list(map(str, value[0]))
+    if max(map(len, value)) > len(header) or (not is_split and main.isdisjoint(map(bare_name, header))):
+        return []
+    return [dict(zip(header, row, strict=False)) for row in value[1:]]
 
 
 def _page_records(value: Any, known: frozenset[str], main: frozenset[str], unread: set[str]) -> list[Any]:

@@ -16,29 +16,27 @@ from subevent.ingest.readers.input_file import InputFile, reading_as
 from subevent.ingest.readers.markup import fragment_text
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 
-_MESSAGE_START = re.compile(rb"From \S+ .*\d\d:\d\d")
+_MESSAGE_START = re.compile(rb"From \S* +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d\d:\d\d|From (?:-|\S+@\S+) .*\d\d:\d\d")
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _QUOTED_HEADERS = re.compile(
     r"^(?:(?:From|Sent|To|Cc|Date|Subject):.*\n+){2,}|^On .{5,200} wrote:$|^ ?-{2,}.*(?:Original|Forwarded).*-{2,}$",
     re.MULTILINE,
 )
-_NOT_DOCUMENTS = re.compile(r"(image|audio|video|font)/|text/(css|calendar|.*vcard)|.*-(signature|status)$")
+_NOT_DOCUMENTS = re.compile(r"(image|audio|video|font)/|text/(css|calendar|.*vcard)|.*(-signature|-status|javascript)$")
 
 
 def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
     """Yield each message's text and attachments. `options.keep` names headers, such as From."""
-    unseen = set(options.keep)
     for number, (line, content) in enumerate(_messages(file), 1):
         try:
             with reading_as("e-mail", file.name):
                 message = email.message_from_bytes(content, policy=email.policy.default)
-                columns = {name: _header(message, name) for name in options.keep}
+                columns = {name: _header(message, name) for name in options.keep if name in message}
                 key = (_header(message, "Message-ID") or "").strip("<> ") or str(number)
                 about = RawDocument(key, _header(message, "Subject"), _header(message, "Date"), "", columns)
                 parts = list(_parts(message))
             if any("CloseBoundary" in type(defect).__name__ for defect in message.defects):
                 report.skip(file.name, line, "the message is cut short")
-            unseen -= {name for name in columns if name in message}
             bodies = [_body(file, part) for part in parts if _is_body(part)]
         except InputError as error:
             report.skip(file.name, line, str(error).removeprefix(f"{file.name} ").removesuffix("."))
@@ -51,8 +49,6 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
                 attached = file.inner(f"{key}/{part.get_filename() or 'attachment'}", _content(part))
                 for _, raw, parses in inner_entries(attached, replace(options, keep=()), report):
                     yield Entry(line, replace(raw, date=raw.date or about.date, columns=columns), parses)
-    if unseen:
-        raise InputError(f"{file.name} has no message with the header {min(unseen)!r}.")
 
 
 def _messages(file: InputFile) -> Iterator[tuple[int, bytes]]:
@@ -105,8 +101,7 @@ def _body(file: InputFile, part: EmailMessage) -> str:
     """Return the text of a part. What it quotes from earlier messages stays, without the marks and headers."""
     if not (content := _content(part)).strip():
         return ""
-    charset = part.get_content_charset()
-    text = file.inner("text", content, None if charset == "us-ascii" else charset).whole_text(limits.RECORD_CHARACTERS)
+    text = file.inner("text", content, part.get_content_charset()).whole_text(limits.RECORD_CHARACTERS)
     text = fragment_text(text) if part.get_content_subtype() == "html" else text.replace("\r\n", "\n")
     if part.get_param("format") == "flowed":
         text = re.sub(r" \n(?:> ?)*", "" if part.get_param("delsp") == "yes" else " ", text)

@@ -9,11 +9,12 @@ from markdown_it import MarkdownIt
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.markup import fragment_text
-from subevent.ingest.readers.prose import is_prose
+from subevent.ingest.readers.prose import is_clause, is_finished, is_prose
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_FOOTNOTE_MARK = re.compile(r"(?m)^\[\^[\w-]+\]: *|\[\^[\w-]+\]")
+_FRONT_MATTER = re.compile(r"(?:---|\+{3})[ \t]*\n([\w-]+(?::| ?=).*?)\n(?:---|\+{3}|\.{3})[ \t]*(?:\n|$)", re.DOTALL)
+_NOT_TEXT = re.compile(r"(?m)^\[\^[\w-]+\]: *|\[\^[\w-]+\]|(?<!~)~~[^~\n]+~~|\{\{[<%][^{}\n]*\}\}")
+"""The marks of footnotes, words that are struck out, and a site generator's tags."""
 
 
 def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
@@ -21,15 +22,17 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
     text = re.sub(r"\r\n?", "\n", file.whole_text(limits.DOCUMENT_CHARACTERS))
     fields = {}
     if front := _FRONT_MATTER.match(text):
-        fields = {name.lower(): value.strip(" '\"") for name, value in re.findall(r"(?m)^(\w+):(.*)", front[1])}
+        fields = {name.lower(): value.strip(" '\"") for name, value in re.findall(r"(?m)^(\w+) ?[:=](.*)", front[1])}
         text = text[front.end() :]
     title, paragraphs = fields.get("title"), []
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_FOOTNOTE_MARK.sub("", text))
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_NOT_TEXT.sub("", text))
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "html_block":
             paragraphs.append(fragment_text(token.content))
+        elif token.type in ("code_block", "fence") and not token.info:  # perhaps only an indented paragraph
+            paragraphs += [each for each in token.content.split("\n\n") if is_finished(each) and is_prose(each)]
         elif before and before.type == "td_open":
-            paragraphs += filter(is_prose, ["".join(map(_inline_text, token.children or []))])
+            paragraphs += filter(is_clause, ["".join(map(_inline_text, token.children or []))])
         elif before and before.type in ("paragraph_open", "heading_open"):
             paragraphs.append("".join(map(_inline_text, token.children or [])))
             if before.tag == "h1":

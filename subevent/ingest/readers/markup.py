@@ -5,17 +5,23 @@ from typing import Any
 
 from lxml import etree, html
 
-from subevent.ingest.readers.prose import is_prose
+from subevent.ingest.readers.prose import is_clause, is_prose
 
 BLOCKS = frozenset(
     "p div li dt dd tr td th blockquote h1 h2 h3 h4 h5 h6 article section header footer figcaption title hr".split()
 )
+_HTML_BLOCKS = BLOCKS.union("ul ol dl center address figure main aside nav form details summary body".split())
 _HTML = re.compile(
     r"</(?:p|div|a|b|i|u|em|strong|span|font|li|td|h\d|sup|sub|pre|blockquote|html)>|<br ?/?>|<p>|<img ", re.IGNORECASE
 )
-# Old pages open these without end, and the parser gives up at a certain depth.
-_STYLING = re.compile(r"</?(?:font|b|i|u|em|strong|small|big)(?:\s[^<>]*)?>", re.IGNORECASE)
-_MARKDOWN = re.compile(r"\[([^\[\]\n]+)\]\(https?://[^\s)]{1,999}\)|(?<![\w*])\*\*(\w[^*\n]*)\*\*(?![\w*])")
+# The parser gives up at the depth that old pages reach by never closing their styles, and after the first page's end.
+_IN_THE_WAY = re.compile(r"</?(?:font|b|i|u|em|strong|small|big)(?:\s[^<>]*)?>|</(?:body|html)\s*>", re.IGNORECASE)
+_NOTE_MARK = re.compile(
+    r"<sup(?<=[a-z'’]{2}[a-z.,;:]<sup)[^<>]*>(?:</?(?:a|span)\b[^<>]*>|[\d\s,*†\[\]–-]){0,40}</sup>", re.IGNORECASE
+)
+_LESS_THAN = re.compile(r"<(?![/!?]|[a-z][\w:-]*+(?:\s++[\w:-]++){0,3}\s*+(?:=|/?>))", re.IGNORECASE)
+_LINK = re.compile(r"\[([^\[\]\n]+)\]\(https?://[^\s)]{1,999}\)")
+_EMPHASIS = re.compile(r"(?<![\w*/=@])(\*{1,3}|__?)([^\W_][^*_\n]*+)(?<! )\1(?![\w*])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -25,35 +31,36 @@ def field_text(field: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """Return a plain text without any HTML, Markdown links or bold type, and with its own line breaks."""
-    if "](" in text or "**" in text:
-        text = _MARKDOWN.sub(r"\1\2", text)
+    """Return a plain text without any HTML, Markdown links or emphasis, and with its own line breaks."""
+    if "](" in text or "*" in text or "_" in text:
+        text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
     return fragment_text(re.sub(r"\r\n?|\n", "<br>", text)) if _holds_html(text) else text
 
 
 def fragment_text(fragment: str) -> str:
     """Return all the text of a piece of HTML, except for scripts, code and tables of data."""
-    tree, _ = parse_html(fragment)
+    tree, _ = parse_html(_LESS_THAN.sub("&lt;", fragment))
     return "" if tree is None else paragraphs(tree)
 
 
 def parse_html(text: str) -> tuple[Any, int | None]:
     """Return the tree, or None if there is none, and the line at which the parser gave up, if it did.
 
-    Scripts and styles are gone. Tables and preformatted blocks that hold prose have become ordinary blocks, and the
-    others are gone.
+    Scripts, styles, deleted words and the marks of notes are gone. Tables and preformatted blocks that hold prose have
+    become ordinary blocks. Of the others, only cells with a clause are left.
     """
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    tree: Any = etree.fromstring(_NOT_IN_XML.sub(" ", _STYLING.sub("", text)).encode(errors="replace"), parser)
+    text = _NOT_IN_XML.sub(" ", _NOTE_MARK.sub("", _IN_THE_WAY.sub("", text)))
+    tree: Any = etree.fromstring(text.encode(errors="replace"), parser)
     if tree is not None:
-        for each in tree.xpath("//style | //script[not(@type='application/ld+json')]"):
+        for each in tree.xpath("//style | //del | //strike | //script[not(@type='application/ld+json')]"):
             each.drop_tree()
         for each in reversed(list(tree.iter("table", "pre"))):
             _unfold(each)
     return tree, next((error.line for error in parser.error_log.filter_from_fatals()), None)
 
 
-def paragraphs(tree: Any, blocks: frozenset[str] = BLOCKS, line_break: str = "br") -> str:
+def paragraphs(tree: Any, blocks: frozenset[str] = _HTML_BLOCKS, line_break: str = "br") -> str:
     """Return the text of an element."""
     pieces = []
     for event, element in etree.iterwalk(tree, events=("start", "end")):
@@ -72,7 +79,11 @@ def _holds_html(text: str) -> bool:
 def _unfold(element: Any) -> None:
     cells = list(element.iter("td", "th")) or [element]
     if not any(is_prose(text) for cell in cells for text in paragraphs(cell).split("\n\n")):
-        element.drop_tree()
+        clauses = list(filter(is_clause, map(paragraphs, element.iter("td"))))
+        element.clear(keep_tail=True)
+        element.tag = "div"
+        for clause in clauses:
+            etree.SubElement(element, "p").text = clause
     elif element.tag == "pre":
         lines = element.text_content().split("\n")
         element.clear(keep_tail=True)

@@ -16,11 +16,15 @@ _FIXES = ftfy.TextFixerConfig(
     fix_character_width=False,
     uncurl_quotes=False,
     fix_line_breaks=False,
-    fix_surrogates=False,
     remove_control_chars=False,
     normalization=None,
     explain=False,
 )
+_MENDABLE_LINE = re.compile(r"^[\0-\t\v-\x1a\x1c-%'-\x7f]*+.+", re.MULTILINE)
+"""ftfy works line by line, and has nothing to do in ASCII without an ampersand or an escape character."""
+_OTHER_BACKSLASH = re.compile(r"""\\(?![nrt'"]|u[0-9a-fA-F]{4}|x[0-9a-f]{2})""")
+# A negation is lost with its apostrophe, which may be mistyped, replaced, doubled for SQL or half escaped.
+_BROKEN_NEGATION = re.compile(r"(n)(?:[´`ʼ\ufffd?]|\ufffd{3}|\?{3}|''|['’] | ?&?#39;?)(?=t\b(?![-='’]))", re.IGNORECASE)
 _HYPHEN_AT_LINE_END = re.compile(r"([-\u00ad\u2010])[ \t]*(\r\n|\r|\n)[ \t]*([^\W\d_]+(?:['’]t)?)")
 _LAST_WORD = re.compile(r"(?<!\S)\S*?([^\W\d_]+)$")
 _PREFIXES = frozenset("anti co de e ex in mid multi neo non off on post pre pro re semi up x".split())
@@ -30,12 +34,15 @@ _LONGEST_LABEL = 500
 
 def mend(text: str) -> str:
     """Return a document's text as it was written. Clean text comes back unchanged."""
-    return join_broken_words(without_page_breaks(without_markup(mend_characters(text))))
+    if "\\" in text and not _OTHER_BACKSLASH.search(text):  # a string that was written as JSON twice
+        text = ftfy.fixes.decode_escapes(text)
+    text = _BROKEN_NEGATION.sub(r"\1'", mend_characters(text))
+    return join_broken_words(without_page_breaks(without_markup(text)))
 
 
 def mend_characters(text: str) -> str:
     """Return a text without HTML entities, terminal colour codes, and the traces of a wrong decoding."""
-    return ftfy.fix_text(text, _FIXES)
+    return _MENDABLE_LINE.sub(lambda line: ftfy.fix_text(line[0], _FIXES), text)
 
 
 def label(text: str | None) -> str | None:

@@ -12,6 +12,7 @@ from subevent.errors import InputError
 from subevent.ingest.paper_patterns import CONTAINMENT
 from subevent.ingest.readers.archives import open_files
 from subevent.ingest.readers.input_file import InputFile, shown_name
+from subevent.ingest.readers.mending import mend_characters
 from subevent.ingest.readers.records import Report
 from subevent.ingest.readers.tables import table_format, table_rows
 from subevent.ingest.readers.verdicts import TRUTH_WORDS
@@ -106,7 +107,7 @@ def _from_row(row: dict[str, str]) -> _Pair:
 
 @lru_cache(maxsize=1 << 18)
 def _canonical(text: str) -> str:
-    text = normalise(text)
+    text = normalise(mend_characters(text))
     if not text:
         raise InputError("a phrase is missing")
     if _MARKUP.search(text):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from subevent.ingest.readers.dates import is_date
 from subevent.ingest.readers.pages import without_page_breaks
-from subevent.ingest.readers.prose import is_finished, is_prose
+from subevent.ingest.readers.prose import has_function_word, is_finished, is_prose
 from subevent.ingest.readers.records import Entry, RawDocument, Report
 
 _SEPARATOR = re.compile(
@@ -17,21 +17,27 @@ _SEPARATOR = re.compile(
     re.MULTILINE,
 )
 _RULE = re.compile(r"^_{20,}[ \t]*$", re.MULTILINE)
-_TEXT_START = re.compile(r"(?:Body|BODY:?|LP)$|Full [Tt]ext: ?")
+_TEXT_START = re.compile(r"(?:Body|BODY:?|LP)$|Full [Tt]ext:(?! ?Not available) ?")
+_ABSTRACT = re.compile(r"Abstract: ?")
 _HEAD_FIELD = re.compile(
     r"(?i:section|length|byline|dateline|highlight|author|publication info|edition):|[\d,]+ words$"
     r"|(?:Copyright|COPYRIGHT|\([Cc]\)|©)\s|All Rights Reserved"
 )
-_INDEXING = re.compile(
-    r"(?i:load-date|language|publication-type|subject|publication title):|(?:Classification|CO|IN|NS|RE|IPD|PUB|AN)$"
-)
+_INDEXING = re.compile(r"(?i:load-date|publication-type|publication title):")
+_PERHAPS_INDEXING = re.compile(r"(?i:language|subject|links|full text):|(?:Classification|CO|IN|NS|RE|IPD|PUB|AN)$")
+_FIELD = re.compile(r"[\w /-]{1,25}:")
+_DATABASE_FIELD = re.compile(r"(?im)^\s*(?:load-date:|length:|byline:|publication title:|[\d,]+ words\s*$)")
 _FIELD_CODE = re.compile(r"[A-Z]{2,3}")
 _LONGEST_HEAD = 40
 
 
 def is_export(text: str) -> bool:
-    """Whether a text has the lines that press databases put between articles."""
-    return ("ocument" in text or "OCUMENT" in text) and bool(_SEPARATOR.search(re.sub(r"\r\n?", "\n", text)))
+    """Whether a text has the lines that press databases put between articles. Any report may have one such line."""
+    if "ocument" not in text and "OCUMENT" not in text:
+        return False
+    text = re.sub(r"\r\n?", "\n", text)
+    ids = _SEPARATOR.findall(text)
+    return len(ids) > 1 or any(ids) or bool(ids and _DATABASE_FIELD.search(text))
 
 
 def articles(text: str, file: str, report: Report, title: str | None = None, line: int = 1) -> Iterator[Entry]:
@@ -58,9 +64,9 @@ def _article(key: str, lines: list[str]) -> RawDocument:
     start = _text_start(lines)
     head = [line for line in lines[:start] if line and not _FIELD_CODE.fullmatch(line)]
     rest = lines[start:]
-    if rest and (opening := _TEXT_START.match(rest[0])):
+    if rest and (opening := _TEXT_START.match(rest[0]) or _ABSTRACT.match(rest[0])):
         rest[0] = rest[0][opening.end() :]
-    end = next((i for i, line in enumerate(rest) if _INDEXING.match(line) and not is_finished(line)), len(rest))
+    end = _text_end(rest)
     text = "\n".join("" if line == "TD" else line for line in rest[:end]).strip()
     dated = max((i for i, line in enumerate(head) if is_date(line)), default=None)
     stated = (line.partition(":")[2] for line in rest[end:] if line.startswith("Publication date:"))
@@ -69,8 +75,8 @@ def _article(key: str, lines: list[str]) -> RawDocument:
 
 def _text_start(lines: list[str]) -> int:
     """Return the index of the line that announces the text, or else of the one after the head's last field."""
-    if (announced := next((i for i, line in enumerate(lines) if _TEXT_START.match(line)), None)) is not None:
-        return announced
+    if announced := [i for mark in (_TEXT_START, _ABSTRACT) for i, line in enumerate(lines) if mark.match(line)]:
+        return announced[0]
     start = 0
     for i, line in enumerate(lines[:_LONGEST_HEAD]):
         if _HEAD_FIELD.match(line):
@@ -78,6 +84,17 @@ def _text_start(lines: list[str]) -> int:
         elif is_prose(line) and is_finished(line):
             break
     return start
+
+
+def _text_end(lines: list[str]) -> int:
+    """Return the index of the first line of indexing. A line such as "Subject: talks" is text if sentences follow."""
+    end = next((i for i, line in enumerate(lines) if _INDEXING.match(line)), len(lines))
+    for i in reversed(range(end)):
+        if _PERHAPS_INDEXING.match(lines[i]):
+            end = i
+        elif is_prose(lines[i]) and has_function_word(lines[i]) and not _FIELD.match(lines[i]):
+            break
+    return end
 
 
 def _title(head: list[str], dated: int | None) -> str | None:

@@ -42,6 +42,15 @@ def is_prose(text: str) -> bool:
     return len(words) > _LONGEST_LABEL and not _FUNCTION_WORDS.isdisjoint(words) and " " in text[:500]
 
 
+def is_clause(text: str) -> bool:
+    """Whether a text is prose, or a few words with some grammar and no stop, as in "Fell from ladder during repair"."""
+    return is_prose(text) or (len(text[:500].split()) >= _SHORTEST_SENTENCE and has_function_word(text))
+
+
+def has_function_word(text: str) -> bool:
+    return not _FUNCTION_WORDS.isdisjoint(text[:500].lower().split())
+
+
 def is_finished(text: str) -> bool:
     """Whether a text ends as a sentence does."""
     return text.rstrip(" \t\r\n\"'”’)]").endswith((".", "!", "?", "…"))

@@ -11,6 +11,7 @@ _BY_SUFFIX = {
     ".xlsb": ("a binary Excel workbook", "save it as .xlsx or CSV"),
     ".pptx": ("a PowerPoint file", "save it as PDF"),
     ".msg": ("an Outlook message", "save it as .eml"),
+    ".emlx": ("an Apple Mail message", "export the mailbox as mbox"),
     ".pages": ("an Apple Pages document", _AS_DOCUMENT),
     ".numbers": ("an Apple Numbers workbook", "export it as .xlsx or CSV"),
     ".ipynb": ("a Jupyter notebook", "export it as Markdown"),
@@ -25,6 +26,9 @@ _BY_SUFFIX = {
     ".svg": ("an SVG image", "give the text itself"),
     ".yaml": ("YAML", _AS_RECORDS),
     ".yml": ("YAML", _AS_RECORDS),
+    ".toml": ("TOML", _AS_RECORDS),
+    ".rst": ("reStructuredText", "convert it to HTML or Markdown"),
+    ".css": ("a style sheet", "give the page itself"),
 }
 _BY_START = {
     rb"\xd0\xcf\x11\xe0": (
@@ -43,6 +47,13 @@ _BY_START = {
     rb"\x80[\x02-\x05]": ("a Python pickle", _AS_TABLE),
     rb"%!PS": ("PostScript", "convert it to PDF"),
     rb"(%[^\n]*\n|\s){0,40}\\documentclass": _BY_SUFFIX[".tex"],
+    rb"\[?\{'[^'\n]+': ": ("Python's printed form of records", "write them with json.dumps"),
+    rb"(%[^\n]*\n|\s){0,200}+@(?i:relation) ": ("a Weka ARFF file", _AS_TABLE),
+    rb"\s*TY  - [A-Z]": _BY_SUFFIX[".ris"],
+    rb"\s*PMID- \d": ("a MEDLINE file of references", "export them as PubMed XML"),
+    rb"(--\s+)?-- (MySQL|MariaDB|PostgreSQL database) dump": _BY_SUFFIX[".sql"],
+    rb"\d:\d\d:\d\d\.\d{3},\d:\d\d": ("a YouTube SBV file", "download the subtitles as .srt or .vtt"),
+    rb"(<\?[^>]*>\s*)*<root>\s*<document>.{0,500}<sentences>": ("CoreNLP's XML", "give it -outputFormat conllu"),
     rb"BEGIN:V(CALENDAR|CARD)": ("a calendar or address book", _AS_RECORDS),
     rb"(<\?[^>]*>\s*)*<mediawiki\b": (
         "a MediaWiki XML dump of wiki markup",

@@ -30,7 +30,7 @@ _FORMATS = {
     ".xlsm": "xlsx",
     ".parquet": "parquet",
 }
-_JSON_START = re.compile(rf'(?:{ASSIGNMENT.pattern})?(\[\s*)?\{{\s*"')
+_JSON_START = re.compile(rf'(?:{ASSIGNMENT.pattern})?(?:(\[\s*)?\{{\s*"|\[[\s\[]*"(?:[^"\\]|\\.)*+"\s*,\s*")')
 _PARQUET_BATCH = 1024
 
 

@@ -18,7 +18,7 @@ with warnings.catch_warnings(action="ignore"):  # its unused downloader warns of
     import trafilatura
 
 _MAIN_TEXT_BLOCKS = frozenset(("p", "head", "item", "quote", "list"))
-_FURNITURE_TAGS = frozenset("head nav footer aside button select noscript template svg".split())
+_FURNITURE_TAGS = frozenset("head nav footer aside button select noscript template svg textarea iframe".split())
 _FURNITURE = re.compile(
     r"(?:^|\s)(?:\w+[-_])?(?:comments?|cookies?|consent|sidebar|related|footer|menu|nav|share|promo|newsletter)(?![a-z])"
 )
@@ -40,14 +40,15 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
     if is_export(text):
         yield from articles(text, file.name, report)
         return
-    prose = _prose(text)
+    prose, everything = _prose(text), _prose(paragraphs(tree))
+    _wrap_dated_sections(content)
     found = [_article(each) for each in _article_elements(content)]
     if len(found) < 2 or _mostly_missing(prose, found):
         found = [_main_text(tree)]
         if _mostly_missing(prose, found) or tree.xpath(_TOO_DEEP):
             found = [Entry(1, RawDocument("", found[0].document.title, found[0].document.date, text))]
-    if _missing(prose, found):
-        report.notice(file.name, "left out some prose beside the main text, such as a caption or a teaser.")
+    if _missing(everything, found):
+        report.notice(file.name, "left out some prose beside the main text, such as a caption, a comment or a footer.")
     yield from found
 
 
@@ -70,6 +71,15 @@ def _holds_the_text(element: Any, page_size: int) -> bool:
 
 def _names(element: Any) -> str:
     return f"{element.get('class', '')} {element.get('id', '')}".lower()
+
+
+def _wrap_dated_sections(content: Any) -> None:
+    """Put each heading that has a date under it into one element with what follows, if nothing marks that off."""
+    for heading in content.xpath("//h2[../h2[2]] | //h3[../h3[2]]"):
+        following = list(iter(heading.itersiblings().__next__, next(heading.itersiblings(heading.tag), None)))
+        if any(is_date(paragraphs(each)) for each in following[:2]):
+            heading.addprevious(section := content.makeelement("div"))
+            section.extend([heading, *following])
 
 
 def _article_elements(content: Any) -> list[Any]:

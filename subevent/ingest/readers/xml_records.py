@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from subevent.errors import InputError
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.columns import table_entries
+from subevent.ingest.readers.delimited import column_name
 from subevent.ingest.readers.input_file import InputFile, reading_as
 from subevent.ingest.readers.markup import BLOCKS
 from subevent.ingest.readers.prose import is_prose
@@ -24,12 +25,18 @@ from subevent.ingest.readers.tokenised import TREE_START
 _RECORDS = frozenset("doc document item entry article story record row report incident post newsitem reuters".split())
 _PARAGRAPHS = BLOCKS - {"title", "article", "header", "footer"} | {"para", "paragraph", "s", "sentence", "sec", "turn"}
 _INLINE = frozenset("a b i u em strong span br w".split())
+_GAPS = {"br": "\n", **dict.fromkeys("lb pb w word tok token".split(), " ")}
+_NOTES = ("note", "footnote", "fn")
+_NAMED = ("field", "column", "property", "str")
+"""A database's export gives these the column's name as an attribute."""
 _TEXTS = frozenset("text body content abstract description summary narrative".split())
 """All that lies inside these is their text, except for the fields below."""
 _FIELDS = _TEXTS | frozenset("title headline dateline date author byline speaker poster postdate".split())
 _ANNOTATIONS = ("sentences", "coreferences")
 """Annotated Gigaword has these beside its trees. They are most of the file, and are passed over unparsed."""
 _DATE_IN_ID = re.compile(r"(?<!\d)((?:19|20)\d{6})\.\d")
+_ENTITY = re.compile(r"&([\w.-]+);")
+_ROOT = "whole-file"
 _DEEPEST = 200
 _CHUNK_CHARACTERS = 1 << 20
 
@@ -39,18 +46,20 @@ class _RecordParser(HTMLParser):
 
     RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc, unused-ignore]
 
-    def __init__(self, tags: Collection[str], has_trees: bool) -> None:
+    def __init__(self, tags: Collection[str], has_trees: bool, nesting: Collection[str] = ()) -> None:
         super().__init__()
         self.CDATA_CONTENT_ELEMENTS = ("script", "style", *_ANNOTATIONS * has_trees)  # type: ignore[misc]
         self.done: list[tuple[int, Element | str]] = []
         """Each record after its line, or the reason why it is bad."""
         self.outside = ""
         """The first prose that is in no record."""
+        self.nesting = set(nesting)
+        """The tags that were seen closed around their like. Any other that opens again was never closed."""
         self._tags, self._open, self._builder = tags, list[str](), TreeBuilder()
         self._line = self._size = 0
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in self._tags and (not self._open or tag == self._open[0]):
+        if tag in self._tags and (not self._open or (tag == self._open[0] and tag not in self.nesting)):
             self.abandon()
             self._line, self._size, self._builder = self.getpos()[0], 0, TreeBuilder()
         elif not self._open or len(self._open) > _DEEPEST or self._is_full(len(self.get_starttag_text() or "")):
@@ -66,6 +75,8 @@ class _RecordParser(HTMLParser):
         if tag in self._open:
             while (element := self._builder.end(self._open.pop())).tag != tag:
                 pass
+            if self._open and self._open[0] == _ROOT and len(list(element.iter(tag))) > 1:
+                self.nesting.add(tag)
             if not self._open:
                 too_long = f"longer than the limit of {limits.RECORD_CHARACTERS:,} characters"
                 self.done.append((self._line, too_long if self._is_full(0) else element))
@@ -98,11 +109,19 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
 def _rows(file: InputFile, report: Report) -> Iterator[Row]:
     has_trees = bool(re.search(rf"(?i:<text>\s*(<p>\s*)?){TREE_START.pattern}", file.head))
     with reading_as("XML", file.name):
-        parser = _RecordParser(_record_tags(file.head, has_trees), has_trees)
+        survey = _RecordParser([_ROOT], has_trees)
+        survey.feed(f"<{_ROOT}>{file.head}")
+        survey.handle_endtag(_ROOT)
+    tags = _record_tags([root for _, root in survey.done if isinstance(root, Element)])
+    parser = _RecordParser(tags, has_trees, survey.nesting)
+    declared = set(re.findall(r"<!ENTITY\s+([\w.-]+)", file.head))
     for line, record in _records(file, parser):
         row = {} if isinstance(record, str) else _row(record)
-        if fault := record if isinstance(record, str) else file.decoding_fault("".join(row.values())):
+        text = "".join(row.values())
+        if fault := record if isinstance(record, str) else file.decoding_fault(text):
             report.skip(file.name, line, fault)
+        elif used := declared.intersection(_ENTITY.findall(text)):
+            report.skip(file.name, line, f"the file's own entity &{min(used)}; is not expanded; write its text instead")
         else:
             yield line, row
     if parser.outside:
@@ -123,12 +142,8 @@ def _records(file: InputFile, parser: _RecordParser) -> Iterator[tuple[int, Elem
         yield parser.getpos()[0], "a tag or a comment is never closed, and the rest is not read"
 
 
-def _record_tags(head: str, has_trees: bool) -> set[str]:
+def _record_tags(level: list[Element]) -> set[str]:
     """Return the tags of the records. They lie on the path from the root to most of the words."""
-    parser = _RecordParser(["whole-file"], has_trees)
-    parser.feed(f"<whole-file>{head}")
-    parser.handle_endtag("whole-file")
-    level = [root for _, root in parser.done if isinstance(root, Element)]
     best: tuple[tuple[bool, ...], set[str]] = (), set()
     while children := [child for parent in level for child in parent]:
         words = Counter[str]()
@@ -185,16 +200,28 @@ def _gather(element: Element, name: str, pieces: defaultdict[str, list[str]], in
     if not in_text:
         for attribute, value in element.attrib.items():
             pieces[prefix + attribute] += ["\n\n", value]
-    running = in_text or element.tag in _TEXTS or _has_own_text(element)
+    in_sentence = _has_own_text(element)
+    running = in_text or element.tag in _TEXTS or in_sentence
+    notes = []
     pieces[name].append(element.text or "")
     for child in element:
-        if child.tag in _PARAGRAPHS or child.tag in _INLINE or (running and (in_text or child.tag not in _FIELDS)):
+        if in_sentence and child.tag in _NOTES:
+            notes.append(child)
+        elif in_sentence and (
+            child.tag == "del" or (child.tag in ("xref", "sup") and not _has_own_text(child) and not len(child))
+        ):
+            pass
+        elif child.tag in _PARAGRAPHS or child.tag in _INLINE or (running and (in_text or child.tag not in _FIELDS)):
             is_block = child.tag in _PARAGRAPHS or child.tag in _FIELDS or child.tag in ("head", "item")
-            gap = "\n\n" if is_block else {"br": "\n", "w": " "}.get(child.tag, "")
+            gap = "\n\n" if is_block else _GAPS.get(child.tag, "")
             pieces[name].append(gap if is_block else "")
             _gather(child, name, pieces, in_text=True)
             pieces[name].append(gap)
         else:
-            pieces[prefix + child.tag].append("\n\n")
-            _gather(child, prefix + child.tag, pieces)
+            field = prefix + column_name(child.attrib.pop("name", child.tag) if child.tag in _NAMED else child.tag)
+            pieces[field].append("\n\n")
+            _gather(child, field, pieces)
         pieces[name].append(child.tail or "")
+    for note in notes:
+        pieces[name].append("\n\n")
+        _gather(note, name, pieces, in_text=True)

@@ -69,3 +69,17 @@ def word(*paragraphs, footnote=""):
 
 def run(text):
     return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def written_pdf(stream, filters="", typed=""):
+    """One page with the given content stream, and a form's field into which `typed` was typed."""
+    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    objects = [
+        f"<< /Type /Catalog /Pages 2 0 R /AcroForm << /Fields [5 0 R] /DR {font} /DA (/F 9 Tf) >> >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources {font} /Contents 4 0 R /Annots [5 0 R] >>",
+        f"<< /Length {len(stream)} {filters} >>\nstream\n{stream.decode('latin-1')}\nendstream",
+        f"<< /Type /Annot /Subtype /Widget /FT /Tx /T (a) /V ({typed}) /F 4 /Rect [50 600 550 650] /DA (/F 9 Tf) >>",
+    ]
+    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R >>\n%%EOF".encode("latin-1")

@@ -30,9 +30,15 @@ def test_a_kept_field_may_be_nested_or_come_late(read):
     assert (first.columns, last.columns) == ({"site": "3", "fatal": None}, {"site": None, "fatal": "false"})
 
 
-@pytest.mark.parametrize(
-    ("name", "content"), [("a.csv", f"id,text\n1,{FALL}\n"), ("a.jsonl", lines({"text": FALL})), ("a.txt", FALL)]
-)
+@pytest.mark.parametrize(("name", "content"), [("a.txt", FALL), ("a.eml", f"From: a@example.org\n\n{FALL}")])
+def test_a_file_without_columns_keeps_empty_values(name, content, read, notices):
+    assert [(each.sentences, each.columns) for each in read(name, content, keep=("site",))] == [
+        ([FALL], {"site": None})
+    ]
+    assert "no column 'site' to keep" in notices[0]
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", f"id,text\n1,{FALL}\n"), ("a.jsonl", lines({"text": FALL}))])
 def test_a_column_to_keep_must_be_there(name, content, read):
     with pytest.raises(InputError, match=r"has no column.*'site'"):
         read(name, content, keep=("site",))
@@ -120,3 +126,25 @@ def test_a_list_apart_from_the_records_is_named(sentences, notices):
     page = {"data": [{"id": 1, "text": FALL}], "includes": {"quoted": [{"text": LEAK}]}}
     assert sentences("a.jsonl", lines(page)) == [[FALL]]
     assert "left out the list 'quoted'" in notices[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ["Crews ", {"type": "bold", "text": "did not"}, " go home."],
+        [{"text": "Crews "}, {"text": "did not", "bold": True}, {"text": " go home."}],
+        ["Crews did not", "go home."],
+        "['Crews', 'did', 'not', 'go', 'home', '.']",
+        "['Crews' 'did' 'not'\n 'go' 'home' '.']",
+        '["Crews did not go home."]',
+    ],
+)
+def test_the_pieces_of_a_sentence_are_joined(text, sentences):
+    assert sentences("a.jsonl", lines({"id": 1, "text": text})) == [["Crews did not go home."]]
+
+
+def test_a_sheet_of_data_is_read_whatever_its_title(sentences):
+    book = workbook(Falls=[("No", "Account"), (1, FALL)], Instructions=[("No", "Account"), (2, LEAK)])
+    assert sentences("a.xlsx", book) == [[FALL], [LEAK]]
+    book = workbook(Falls=[("No", "Account"), (1, FALL)], Instructions=[("Step", "Detail"), (2, LEAK)])
+    assert sentences("a.xlsx", book, text=("detail",)) == [[LEAK]]

@@ -93,3 +93,13 @@ def test_what_is_not_universal_dependencies_gives_only_its_words(other, read, re
 def test_other_conll_layouts_give_their_words(sentences):
     text = "-DOCSTART- -X- O\n\nCrews NNS O\nleft VBD O\nKent NNP B-LOC\n. . O\n\n"
     assert sentences("train.txt", text * 2) == [["Crews left Kent."]] * 2
+
+
+def test_a_stray_byte_does_not_spoil_the_words(read):
+    rows = ["1 Do do AUX _ _ 3 aux _ _", "2 n’t not PART _ _ 3 advmod _ _", "3 go go VERB _ _ 0 root _ _"]
+    (document,) = read("a.conllu", b"# note = \xe9\n" + "\n".join(rows).replace(" ", "\t").encode())
+    assert document.parses[0].words == ["Do", "n't", "go"]
+
+
+def test_tagged_tokens_are_known_without_an_extension(sentences):
+    assert sentences("train.txt", "Crews\tO\nleft\tO\nKent\tB-LOC\n.\tO\n\n") == [["Crews left Kent."]]

@@ -12,7 +12,7 @@ from warcio.warcwriter import WARCWriter
 
 from subevent.errors import InputError
 from subevent.ingest.readers.records import Document
-from tests.ingest.readers.made import pdf, run, word
+from tests.ingest.readers.made import pdf, run, word, written_pdf, zipped
 
 DENIAL = "The wardens didn't lock the doors during the fire."
 RESCUE = "Neighbours carried the guests out during the night."
@@ -166,3 +166,59 @@ def test_a_formats_library_is_loaded_only_for_its_files(write):
     )
     loaded = subprocess.check_output([sys.executable, "-c", program, write("a.docx", word(DENIAL))], text=True)
     assert loaded.split() == ["mammoth"]
+
+
+def test_what_was_typed_into_a_pdf_form_is_read(sentences):
+    form = written_pdf(b"BT /F 9 Tf 50 700 Td (What happened:) Tj ET", typed=DENIAL)
+    assert sentences("a.pdf", form) == [["What happened:", DENIAL]]
+
+
+@pytest.mark.parametrize("gap", ["<w:cr/>", "<w:br w:type='page'/>"])
+def test_word_keeps_the_words_of_fields_and_the_gaps_between_words(gap, sentences):
+    struck = "<w:r><w:rPr><w:strike/></w:rPr><w:t>did</w:t></w:r>"
+    field = f"<w:fldSimple w:instr='REF a'>{run(DENIAL[12:18])}</w:fldSimple>"
+    paragraph = f"<w:p>{run(DENIAL[:12])}{struck}{field}<w:r>{gap}</w:r>{run(DENIAL[19:])}</w:p>"
+    assert sentences("a.docx", word(paragraph)) == [[DENIAL]]
+
+
+def test_word_with_entities_of_its_own_is_refused(read):
+    with pytest.raises(InputError, match="declares XML entities"):
+        read("a.docx", zipped({"[Content_Types].xml": "", "word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}))
+
+
+def test_rtf_with_a_footnote_a_text_box_a_page_break_and_a_second_file(sentences):
+    rtf = (
+        r"{\rtf1 The wardens didn't{\super 4}{\footnote So they {\i said}.} \page lock the doors during the fire.\par"
+        rf"{{\shp{{\*\shpinst{{\shptxt {RESCUE}}}}}}}}}{{\rtf1 Nobody died.}}"
+    )
+    assert sentences("a.rtf", rtf) == [[DENIAL, "Nobody died.", "So they said.", RESCUE]]
+
+
+def test_lines_like_an_exports_cost_no_text(sentences):
+    lines = [DENIAL, "Body", "Subject: the rescue", RESCUE, "End of Document"]
+    assert sentences("a.txt", "\n\n".join(lines)) == [lines]
+    assert sentences("a.txt", "\n\n".join(nexis("Fire", "\n\n".join(lines[:-1])))) == [lines[:-1]]
+
+
+def test_an_abstract_stands_in_for_a_missing_full_text(sentences):
+    records = [f"Abstract: Short.\nFull text: {DENIAL}", f"Abstract: {RESCUE}\nFull text: Not available."]
+    export = "".join(f"{'_' * 60}\nFire\nAuthor: Staff\n{each}\nSubject: Hotels\n" for each in records)
+    assert sentences("a.txt", export) == [[DENIAL], [RESCUE]]
+
+
+@pytest.mark.parametrize("charset", ["utf-8", "unknown-8bit"])
+def test_a_message_with_a_careless_label(charset, sentences):
+    saved = f"Content-Type: text/plain; charset={charset}\n\n{DENIAL}".replace("'", "’").encode("cp1252")
+    assert sentences("a.eml", saved) == [[DENIAL]]
+
+
+def test_a_sentence_that_begins_with_from_starts_no_message(sentences):
+    line = "From Monday at 10:30 the doors stayed shut."
+    assert sentences("a.mbox", f"From - Sun Mar 14 09:00:00 2021\nSubject: Fire\n\n{line}\n") == [[line]]
+
+
+def test_timed_text(sentences):
+    cues = "".join(f'<p begin="00:00:01.000" end="00:00:02.000">{each}</p>' for each in (DENIAL[:18], DENIAL[19:]))
+    assert sentences("a.xml", f'<tt xmlns="http://www.w3.org/ns/ttml"><body><div>{cues}</div></body></tt>') == [
+        [DENIAL]
+    ]

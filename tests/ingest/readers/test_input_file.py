@@ -1,6 +1,7 @@
 import bz2
 import gzip
 import lzma
+import zlib
 
 import pytest
 
@@ -9,7 +10,7 @@ from subevent.ingest.readers import limits
 from subevent.ingest.readers.documents import read_documents
 from subevent.ingest.readers.input_file import zstd
 from subevent.ingest.readers.records import ReadOptions
-from tests.ingest.readers.made import tarred, word, zipped
+from tests.ingest.readers.made import tarred, word, written_pdf, zipped
 
 RECORD = b'{"id": "a", "text": "Troops fired."}\n'
 
@@ -44,6 +45,8 @@ def test_what_unpacks_without_measure_is_refused(read, monkeypatch):
         "a.zst": zstd.compress(text),
         "a.tgz": gzip.compress(tarred({"a.txt": text})),
         "a.docx": word(text.decode()),
+        "a.pdf": written_pdf(zlib.compress(text), "/Filter /FlateDecode"),
+        "b.pdf": written_pdf(zlib.compress(zlib.compress(text)), "/Filter [/FlateDecode /FlateDecode]"),
         "a.xlsx": zipped({"xl/sharedStrings.xml": text}),
     }.items():
         with pytest.raises(InputError, match="more than 200 times its size"):
@@ -141,6 +144,9 @@ def test_archives_nest_only_so_far(read):
         ("a.dat", b"SQLite format 3" + bytes(99), "SQLite.*export"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c" + bytes(99), "7Z.*unpack"),
         ("scan", b"\x89PNG\r\n\x1a\n" + bytes(99), "PNG.*OCR"),
+        ("a.txt", "{'id': 1, 'text': 'Troops fired.'}", "Python's printed form.*json.dumps"),
+        ("a.txt", "TY  - JOUR\nAB  - Troops fired.\nER  - ", "RIS"),
+        ("a.xml", "<root><document><sentences></sentences></document></root>", "CoreNLP.*conllu"),
         ("paper", "% draft\n\\documentclass{article}", "LaTeX"),
         ("a.xml", '<?xml version="1.0"?>\n<mediawiki><page/></mediawiki>', "MediaWiki.*WikiExtractor"),
     ],

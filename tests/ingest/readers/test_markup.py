@@ -107,3 +107,35 @@ def test_html_too_deep_to_parse_is_reported(read, report):
 def test_prose_in_a_fields_table_is_read(sentences):
     record = {"text": f"<table><tr><td>{BODY[0]}</td></tr></table><table><tr><td>Arrests</td><td>12</td></tr></table>"}
     assert sentences("a.jsonl", json.dumps(record)) == [[BODY[0]]]
+
+
+def test_text_after_the_end_of_a_page_is_read(sentences):
+    assert sentences("a.html", "".join(f"<html><body><p>{text}</p></body></html>" for text in BODY)) == [BODY]
+
+
+def test_dated_headings_divide_a_flat_page(read):
+    page = "".join(f"<h2>Day {day}</h2><p>1{day} March 2021</p><p>{text}</p><hr>" for day, text in enumerate(BODY))
+    assert [(each.title, each.date, each.sentences[-1]) for each in read("a.html", page)] == [
+        (f"Day {day}", f"2021-03-1{day}", text) for day, text in enumerate(BODY)
+    ]
+
+
+def test_prose_in_a_side_box_is_not_left_out_silently(sentences, notices):
+    assert sentences("a.html", f"<article><p>{BODY[0]}</p><aside><p>{BODY[1]}</p></aside></article>") == [BODY[:1]]
+    assert "left out some prose" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.html", "<table><tr><td>1 May</td><td>{}</td></tr></table>"),
+        ("a.md", "| Day | What |\n|-|-|\n| 1 May | {} |"),
+    ],
+)
+def test_a_clause_without_a_stop_is_read_from_a_table(name, content, sentences):
+    assert sentences(name, content.format("Fell from ladder during repair")) == [["Fell from ladder during repair"]]
+
+
+def test_markdown_keeps_indented_prose_and_loses_struck_words(read):
+    text = f'+++\ntitle = "Riot"\n+++\nPolice ~~twice~~ never fired.\n\n    {BODY[0]}\n\n{{{{< figure >}}}}\n'
+    assert read("a.md", text) == [Document("1", "Riot", None, ["Police never fired.", BODY[0]])]

@@ -20,6 +20,10 @@ ARTICLES = [" ".join(line.split()) for line in Path(datapath("lee_background.cor
         DENIAL.replace("didn't", "**didn't**").replace("doors", "[doors](https://example.org/a)"),
         DENIAL.replace("'", "&amp;rsquo;"),
         DENIAL.replace("'", "’".encode().decode("cp1252")),
+        *(DENIAL.replace("'", each) for each in ("´", "`", "\ufffd", "?", "''", "\\'", "\\u2019", "\\xe2\\x80\\x99")),
+        DENIAL.replace("didn't", "_didn't_").replace("doors", "*doors*"),
+        DENIAL.replace(" lock", "\\nlock"),
+        DENIAL.replace("didn't", "<del>did</del>didn't<sup><a href='#n'>[4]</a></sup>"),
         f"\x1b[1;31m{DENIAL}\x1b[0m",
         DENIAL.replace("lock", "<em>lock</em>") + "<br />",
         DENIAL.replace("'", "’").encode() + b"\n\n\x9d\xa0",
@@ -80,3 +84,13 @@ def test_wrapped_capitals_are_joined(sentences):
 def test_a_list_with_numbers_is_not_taken_for_a_page_break():
     results = "Fifth place\n\n12\n\nRed Admiral\n\nelapsed time\n\nThe race ended."
     assert mend(results) == results
+
+
+@pytest.mark.parametrize("text", [r"It is in C:\new\Logs.", "Set a_b_c to 2 * 3 * 4.", "See example.org/join?t=1."])
+def test_what_only_resembles_damage_stays(text):
+    assert mend(text) == text
+
+
+def test_a_less_than_sign_beside_html_swallows_no_text():
+    text = "Flow was <normal during the whole test, and >5 after it."
+    assert mend(f"<b>Note</b>: {text}") == f"Note: {text}"

@@ -20,6 +20,10 @@ LAYOUTS = {
     "nested": "<export><made>today</made><year>{}</year></export>"
     "|<case><id>{id}</id><subject>Flood</subject><when><date>2021-03-14</date></when>"
     "<details><account>{text}</account></details></case>",
+    "named fields": '<dump>{}</dump>|<row><field name="id">{id}</field><field name="Title">Flood</field>'
+    '<field name="date">2021-03-14</field><field name="body">{text}</field></row>',
+    "items in items": "<all>{}</all>|<item><id>{id}</id><title>Flood</title><date>2021-03-14</date>"
+    "<text>{text}</text><tags><item>rain</item></tags></item>",
     "paragraphs": "<all>{}</all>"
     '|<piece id="{id}"><headline>Flood</headline><date>2021-03-14</date><para><name>{text}</name></para></piece>',
 }
@@ -46,10 +50,16 @@ def test_elements_are_columns(read):
     assert (document.sentences, document.columns) == ([SECOND], {"site": "Dock"})
 
 
-def test_a_declared_entity_is_not_fetched(sentences, write):
+def test_notes_and_marks_step_out_of_a_sentence(sentences):
+    xml = f"<doc><p>Crews did not<xref>4</xref><note>{SECOND}</note> close<lb/>the <del>old </del>road.</p></doc>"
+    assert sentences("a.xml", xml) == [["Crews did not close the road.", SECOND]]
+
+
+def test_a_declared_entity_is_neither_fetched_nor_left_in_the_text(sentences, write, report):
     other = write("other.txt", "Hidden words.")
-    xml = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{other.as_uri()}">]><a><text>{SECOND} &e;</text></a>'
-    assert "Hidden" not in str(sentences("a.xml", xml))
+    xml = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{other.as_uri()}">]><a><row>{SECOND} &e;</row><row>{SECOND}</row></a>'
+    assert sentences("a.xml", xml) == [[SECOND]]
+    assert "entity &e; is not expanded" in report.skipped[0].reason
 
 
 TREE = "( (S (NP (NNS Crews)) (VP (VBD did) (RB n't) (VP (VB close) (NP (NN Kent) (POS 's) (NN road)))) (. .)))"
