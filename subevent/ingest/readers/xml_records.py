@@ -154,7 +154,7 @@ def _record_tags(level: list[Element]) -> set[str]:
         chosen = [child for child in children if child.tag == tag]
         is_leaf = tag in _TEXTS or not any(map(len, chosen)) or any(map(_has_own_text, chosen))
         is_field = is_leaf and len(words) > 1 and not (tag in _RECORDS and len(chosen) > len(level))
-        if best[1] and (tag in _PARAGRAPHS or tag in _INLINE or is_field):
+        if best[1] and (tag in _PARAGRAPHS or tag in _INLINE or tag in _NAMED or is_field):
             break
         repeats = len(chosen) > len(level)
         fields = {inner.tag for inner in chosen[0]}
