@@ -14,14 +14,14 @@ from subevent.workspace import PathLike, Rows, Workspace
 KNOWLEDGE_HINT = "pass --knowledge with a folder from `subevent export embeddings`, or run `subevent train embeddings`"
 
 
-def knowledge_source(workspace: Workspace, folder: PathLike | None) -> "KnowledgeSource | None":
+def knowledge_source(workspace: Workspace, folder: PathLike | None) -> KnowledgeSource | None:
     """Return the encoder in `folder`, else the project's own, else none."""
     if folder is not None:
         return KnowledgeSource(Path(folder).expanduser())
     return KnowledgeSource(encoder_folder(workspace)) if encoder_folder(workspace).is_dir() else None
 
 
-def runnable_systems(asked: Sequence[str], offered: Sequence[str], knowledge: "KnowledgeSource | None") -> list[str]:
+def runnable_systems(asked: Sequence[str], offered: Sequence[str], knowledge: KnowledgeSource | None) -> list[str]:
     """Return the systems asked for, or else all that can run. The first on offer is the one with no knowledge."""
     if unknown := set(asked) - set(offered):
         raise InputError(f"There is no system {min(unknown)!r}; choose from {', '.join(offered)}.")
@@ -50,7 +50,7 @@ def report_paths(workspace: Workspace, outputs: Sequence[PathLike], *inputs: Pat
     return paths
 
 
-def deliver_report(report: "ExperimentReport", paths: Sequence[Path]) -> Rows:
+def deliver_report(report: ExperimentReport, paths: Sequence[Path]) -> Rows:
     for note in report.notes:
         progress.log.info("%s", note)
     for path in paths:

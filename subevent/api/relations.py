@@ -57,7 +57,7 @@ def evaluate_relations(
         report.counts.extend(_announced_counts(task))
         runs = {}
         for system in ours:
-            experiment = cross_validation.Experiment(task, _preparer(workspace, chosen), chosen, source)
+            experiment = Experiment(task, _preparer(workspace, chosen), chosen, source)
             with workspace.writing():
                 runs[system] = experiment.cross_validate(system, seeds, workspace.folder / _CACHE / "folds")
         runs |= {"predictions": [given[task.relation]]} if given else {}
@@ -114,7 +114,7 @@ def _relation_settings(workspace: Workspace, **changes: Any) -> RelationSettings
     return chosen.changed(encoder=absolute_name(workspace.resolve(chosen.encoder)))
 
 
-def _preparer(workspace: Workspace, settings: RelationSettings, cached: bool = True) -> "Preparer":
+def _preparer(workspace: Workspace, settings: RelationSettings, cached: bool = True) -> Preparer:
     cache = workspace.folder / _CACHE if cached else None
     return Preparer(settings.encoder, workspace.resolve(workspace.settings.ingest.parser), cache, settings.precision)
 
@@ -127,12 +127,12 @@ def _relation_tasks(
     texts: PathLike | None,
     documents: int | None,
     for_use: bool = False,
-) -> "list[Task]":
+) -> list[Task]:
     folder = None if texts is None else Path(texts).expanduser()
     return read_tasks(Path(path), dataset, relation, settings.authors_labels, folder, documents, for_use)
 
 
-def _announced_counts(task: "Task") -> Rows:
+def _announced_counts(task: Task) -> Rows:
     def beside(row: dict[str, Any], kind: str) -> str:
         paper = row[f"paper_{kind}"]
         return f"{row[kind]:,} {kind}" + ("" if paper is None else f" (the paper: {paper:,})")

@@ -14,7 +14,7 @@ from subevent.cli.phrases import PhraseArgument, phrase_argument
 if TYPE_CHECKING:
     from subevent.project import Project
 
-_GROUPS_A_BRANCH = (12, 4, 2)
+_GROUPS_PER_BRANCH = (12, 4, 2)
 
 
 @command(app, rich_help_panel=READ)
@@ -38,7 +38,7 @@ def groups(
 
 
 def _among_largest(group: str) -> bool:
-    return all(int(number) <= most for number, most in zip(group.split("."), _GROUPS_A_BRANCH, strict=False))
+    return all(int(number) <= most for number, most in zip(group.split("."), _GROUPS_PER_BRANCH, strict=False))
 
 
 @command(app, rich_help_panel=READ)

@@ -53,7 +53,7 @@ class Cluster:
         self._remote: Any = ray.remote(max_retries=_RETRIES, runtime_env={"env_vars": environment})(_run)
 
     def results(self, function: Callable[[T], R], tasks: Sequence[T]) -> Iterator[R]:
-        """In order. Ray runs the tasks of a lost node again on another."""
+        """Yield the results in order. Ray runs the tasks of a lost node again on another."""
         import ray
 
         shared, version = ray.put(function), metadata.version("subevent")

@@ -20,15 +20,15 @@ from subevent.ingest.tokens import Parse
 from subevent.ingest.word_search import sentences_with_words
 
 VERSION = 3
-"""Of what is cached for a sentence."""
+"""Increase this when a code change alters what is cached for a sentence."""
 
 _EVENTS = {"phrase": pl.String, "start": pl.Int32, "end": pl.Int32, "empty": pl.Boolean}
 _ROLES = {"subject": pl.String, "object": pl.String}
 _PAIRS = {"first": pl.Int32, "second": pl.Int32, "wording": pl.UInt64, "stated": pl.Boolean}
 _COLUMNS = {name: pl.List(kind) for name, kind in (_EVENTS | _ROLES | _PAIRS).items()}
 
-_SENTENCES_AT_ONCE = 20_000
-_TRIES_FOR_A_CONTEXT = 2  # a sentence with a pair's words need not hold the pair
+_SENTENCE_BATCH_SIZE = 20_000
+_TRIES_PER_CONTEXT = 2  # a sentence with a pair's words need not hold the pair
 _MOST_EVENTS_APART = 20  # so that a list of hundreds of events does not give pairs by the square
 
 
@@ -40,8 +40,8 @@ class Reading:
 
     def gather(self, select: Callable[["Reading"], pl.DataFrame]) -> pl.DataFrame:
         """The rows that `select` takes from one part after another, since all pairs at once would fill the memory."""
-        starts = range(0, max(len(self._table), 1), _SENTENCES_AT_ONCE)
-        return pl.concat([select(Reading(self._table.slice(start, _SENTENCES_AT_ONCE))) for start in starts])
+        starts = range(0, max(len(self._table), 1), _SENTENCE_BATCH_SIZE)
+        return pl.concat([select(Reading(self._table.slice(start, _SENTENCE_BATCH_SIZE))) for start in starts])
 
     def events(self) -> pl.DataFrame:
         """`sentence`, `phrase`, the trigger's `start` and `end`, the lemmas of a verb's `subject` and `object`, and
@@ -111,7 +111,7 @@ class Finder:
 
     def search(self, pairs: pl.DataFrame, most: int) -> Reading:
         """Read enough sentences for about `most` contexts a pair, beside those that its `evidence` lists."""
-        found = sentences_with_words(self.corpus, pairs, _TRIES_FOR_A_CONTEXT * most, self.shards)
+        found = sentences_with_words(self.corpus, pairs, _TRIES_PER_CONTEXT * most, self.shards)
         return self.read(pl.concat([found, pairs["evidence"].explode().drop_nulls()]))
 
     def with_texts(self, table: pl.DataFrame) -> pl.DataFrame:

@@ -23,7 +23,7 @@ from subevent.tables import write_table
 class Findings:
     kind: str
     key: str
-    """Of all that the rule depends on, but for the learnt nouns."""
+    """A fingerprint of all that the rule depends on, but for the learnt nouns."""
     learnt_nouns: tuple[str, ...]
     columns: Mapping[str, Any]
     rule: Callable[[Parse], Sequence[Sequence[Any]]]

@@ -22,7 +22,7 @@ class Imports:
         self._deletions = DeletionList(folder)
         stored = self.manifest.exists() or any(any(folder.glob(f"{kind}-{'?' * 20}.parquet")) for kind in KINDS)
         self.files: dict[str, dict[str, str]] = read_record(self.manifest) if stored else {}
-        """By a file's name: the table for each kind that it was imported as, and its `path` and `encoding`."""
+        """Each file's `path`, `encoding`, and table for each kind that it was imported as, by its name."""
         if not all(isinstance(tables, dict) for tables in self.files.values()):
             raise damaged_file(self.manifest)
 

@@ -96,7 +96,7 @@ class Lexicon:
     nouns: frozenset[str]
     blocked: frozenset[str] = frozenset()
     refined: bool = True
-    """Without it, events and their phrases are those of Appendix A alone."""
+    """Whether our refinements apply. Without them, events and their phrases are those of Appendix A alone."""
 
     def __contains__(self, noun: str) -> bool:
         return noun in self.nouns

@@ -21,7 +21,7 @@ class Parser(Protocol):
         """One parse for each text, which is taken to be one sentence. Names are left unrecognised."""
 
     def parse_words(self, sentences: Sequence[Sequence[str]]) -> list[Parse]:
-        """As `parse`, keeping the given tokens. The text of each parse is its words joined by spaces."""
+        """Parse sentences that are tokenised already. The text of each parse is its words joined by spaces."""
 
     def recognise_names(self, parses: Sequence[Parse]) -> None:
         """Fill in `names`. It costs more than parsing, so it is asked for only where a name matters."""

@@ -73,7 +73,7 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def document_spans(text: str) -> Iterator[tuple[int, int]]:
-    """As `sentence_spans`, for a user's document, where a heading or a list item ends with its line."""
+    """Yield the sentence spans of a user's document, where a heading or a list item ends with its line."""
     for offset, end in passage_spans(text):
         for start, stop in sentence_spans(text[offset:end]):
             yield offset + start, offset + stop

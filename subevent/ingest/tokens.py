@@ -11,7 +11,7 @@ class Parse:
     starts: list[int]
     """Character offsets into `text`."""
     words: list[str]
-    """In ordinary case and spelling, which may not be those of `text`."""
+    """The tokens in ordinary case and spelling, which may not be those of `text`."""
     lemmas: list[str]
     """Lower case."""
     pos: list[str]

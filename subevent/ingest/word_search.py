@@ -16,7 +16,7 @@ from subevent.schema import SENTENCES
 from subevent.tables import scan_tables
 
 _UNSPELT = NAME_TYPES | {"percent"}  # these arguments stand for other words
-_BLOCKS_A_TASK = 4  # each task indexes all the pairs anew
+_TASK_BLOCKS = 4  # each task indexes all the pairs anew
 _TRIGGERS, _ARGUMENTS = ["trigger_0", "trigger_1"], ["argument_0", "argument_1"]
 
 
@@ -49,7 +49,7 @@ def sentences_with_words(corpus: Corpus, pairs: pl.DataFrame, most: int, shards:
     names = [name for both in zip(_TRIGGERS, _ARGUMENTS, strict=True) for name in both]
     wanted = pl.DataFrame(sorted(rows), dict.fromkeys(names, pl.String), orient="row").with_row_index("pair")
     search = partial(_search, wanted, word_forms(word for row in rows for word in row), most)
-    groups = [corpus.blocks[start : start + _BLOCKS_A_TASK] for start in range(0, len(corpus.blocks), _BLOCKS_A_TASK)]
+    groups = [corpus.blocks[start : start + _TASK_BLOCKS] for start in range(0, len(corpus.blocks), _TASK_BLOCKS)]
     found = shards.map(search, groups if rows else [], "Searching for the words of pairs")
     return _lowest(pl.concat(found), most)["id"].unique().sort() if found else pl.Series("id", dtype=pl.UInt64)
 

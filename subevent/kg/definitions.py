@@ -17,7 +17,7 @@ _STOP_WORDS = PREPOSITIONS | frozenset(
     "can may will would some any all each other another such more most very especially usually often typically "
     "something someone somebody s e g etc up out".split()
 )
-_PAIRS_AT_ONCE = 50_000
+_PAIR_BATCH_SIZE = 50_000
 
 
 class Definitions(NamedTuple):
@@ -58,7 +58,7 @@ def define(pairs: pl.DataFrame, vectors: WordVectors, threshold: float, most: in
     )
     weights = [
         np.einsum("ij,ij->i", glosses[part["gloss_row"].to_numpy()], means[part["child_row"].to_numpy()])
-        for part in links.iter_slices(_PAIRS_AT_ONCE)
+        for part in links.iter_slices(_PAIR_BATCH_SIZE)
     ]
     links = links.with_columns(weight=pl.Series(np.concatenate([np.empty(0), *weights])).round(4))
     attracted = links.filter(pl.col("weight") > threshold)

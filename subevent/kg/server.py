@@ -29,7 +29,7 @@ _START_SECONDS = 300
 _STOP_SECONDS = 90
 _LEAST_FREE_BYTES = 32 << 20
 _PORTS = range(20_000, 32_000, 2)
-"""These are below the ports that systems give to outgoing connections."""
+"""The ports to try, which are below those that systems give to outgoing connections."""
 
 
 @dataclass(frozen=True)

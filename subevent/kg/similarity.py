@@ -81,10 +81,10 @@ def _keep_nearest(block: Matrix, start: int, best: Matrix, where: NDArray[np.int
         own, row, others = start + i, block[i, i + 1 :], worst[start + i + 1 :]
         for first in range(0, len(row), _STRETCH):
             scores, floors = row[first : first + _STRETCH], others[first : first + _STRETCH]
-            floor, hopeful = worst[own], False
+            floor, has_better = worst[own], False
             for j in range(len(scores)):  # without branches, so that it is vectorised
-                hopeful |= (scores[j] > floor) | (scores[j] > floors[j])
-            for j in range(len(scores) if hopeful else 0):
+                has_better |= (scores[j] > floor) | (scores[j] > floors[j])
+            for j in range(len(scores) if has_better else 0):
                 other = own + 1 + first + j
                 if scores[j] > worst[own]:
                     worst[own] = _insert(best[own], where[own], scores[j], other)
@@ -105,7 +105,7 @@ def _insert(best: Matrix, where: NDArray[np.int32], score: np.float32, other: in
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
 def _exact(means: Matrix, pairs: NDArray[np.int32]) -> NDArray[np.float64]:
-    """In double precision, so that rounding in the matrix product cannot move a pair across the threshold."""
+    """Return similarities in double precision, so that rounding cannot move a pair across the threshold."""
     weights = np.empty(len(pairs))
     for k in range(len(pairs)):
         first, second, total = means[pairs[k, 0]], means[pairs[k, 1]], 0.0

@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     preset: Literal["default", "paper"] = "default"
     seed: int = Field(13, ge=0, lt=2**31)
     workers: PositiveInt = Field(default_factory=cpu_count)
-    """By default, the cores that the process may use, which a container's quota limits."""
+    """The number of worker processes: by default the cores that may be used, which a container's quota limits."""
     device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     """Where neural models run. A GPU that cannot run gives way to the CPU."""
     ray: str | None = None

@@ -18,7 +18,7 @@ class ClassifierSettings(Section):
     """A hub name or a folder."""
 
     fewest_seeds: Annotated[int, Field(ge=10)] = 200
-    """With fewer seeds that have a sentence, nothing is trained."""
+    """The number of seeds with a sentence below which nothing is trained."""
     contexts: PositiveInt = 20
     """The most sentences of one pair, in training and in its vote."""
     negatives: PositiveFloat = 5.0

@@ -13,7 +13,7 @@ class DiscourseSettings(Section):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     """What gives each word its vector: a frozen text encoder, or `vectors` for the project's word vectors."""
     hidden_size: PositiveInt = 48
-    """Of each direction of both BiLSTMs."""
+    """The size of each direction of both BiLSTMs."""
     epochs: PositiveInt = 6
     learning_rate: PositiveFloat = 3e-3
     regulariser: NonNegativeFloat = 0.01

@@ -13,7 +13,7 @@ class EmbeddingSettings(Section):
     members: Annotated[int, Field(ge=1, le=16)] = 4
     """BiLSTMs that are trained apart; a phrase's vector is all of theirs in a row."""
     hidden_size: PositiveInt = 64
-    """Of each direction of a BiLSTM."""
+    """The size of each direction of a BiLSTM."""
     output_size: Annotated[int, Field(ge=1, le=256)] = 64
     """The length of each member's vector. Neo4j indexes at most 4,096 numbers."""
     epochs: PositiveInt = 12

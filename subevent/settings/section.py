@@ -18,11 +18,11 @@ class Section(BaseModel):
     PAPER: ClassVar[dict[str, Any]] = {}
 
     def as_published(self) -> Self:
-        """With the paper's value for each setting that the user has not chosen."""
+        """Return a copy with the paper's value for each setting that the user has not chosen."""
         return self.model_copy(update={k: v for k, v in self.PAPER.items() if k not in self.model_fields_set})
 
     def changed(self, **values: Any) -> Self:
-        """With other values, such as a command's flags, for some settings. None leaves a setting as it is."""
+        """Return a copy with other values, such as a command's flags. None leaves a setting as it is."""
         given = {name: value for name, value in values.items() if value is not None}
         return validated(type(self), self.model_dump() | given)
 

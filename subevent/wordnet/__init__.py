@@ -27,7 +27,7 @@ _NOT_PLURALS = frozenset(
 
 class Sense(NamedTuple):
     synset: str
-    """As NLTK names it: `election.n.01`."""
+    """The synset's name in NLTK's form: `election.n.01`."""
     supersense: str
     """The lexicographer file: `noun.act`."""
     uses: int

@@ -124,6 +124,6 @@ def test_a_reading_gives_the_same_in_parts(finder, monkeypatch):
         return reading.contexts(SEED, 20).rows(), candidate_pairs.by_triggers(reading, SEED).rows()
 
     whole = found()
-    monkeypatch.setattr(contexts, "_SENTENCES_AT_ONCE", 2)
+    monkeypatch.setattr(contexts, "_SENTENCE_BATCH_SIZE", 2)
     assert all(whole)
     assert found() == whole

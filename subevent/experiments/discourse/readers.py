@@ -26,7 +26,7 @@ _BLOCK_TAG = re.compile(r"</?(p|head|sp)[ >]")
 
 
 def read_corpus(path: Path, name: str) -> list[DiscourseDocument]:
-    """Sorted by id."""
+    """Return the documents of a corpus, sorted by id."""
     readers = {"gdtb": _read_gdtb, "pdtb": _read_pdtb2, "pdtb2": _read_pdtb2}
     if name.lower() not in readers:
         raise InputError(f"There is no discourse dataset {name!r}; choose gdtb or pdtb.")

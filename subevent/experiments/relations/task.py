@@ -33,7 +33,7 @@ class Task:
     relation: str
     exhaustive: bool
     documents: list[EventDocument]
-    """Those that have an instance, sorted by id."""
+    """The documents that have an instance, sorted by id."""
     instances: list[list[Instance]]
 
     @property

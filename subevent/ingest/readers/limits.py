@@ -5,7 +5,7 @@ DOCUMENT_CHARACTERS = 5_000_000
 RECORD_CHARACTERS = 20_000_000
 """A line, a table cell, or one document with its markup."""
 WHOLE_FILE_BYTES = 256_000_000
-"""For formats that cannot be streamed."""
+"""The largest file in a format that cannot be streamed."""
 NESTING = 4
 """How many archives and messages may lie one inside another."""
 EXPANSION = 200

@@ -47,7 +47,7 @@ class Document:
     title: str | None
     date: str | None
     sentences: list[str]
-    """Normalised."""
+    """The sentences, normalised."""
     parses: list[Parse] | None = None
     """One for each sentence, if the file came parsed."""
     columns: dict[str, str | None] = field(default_factory=dict)

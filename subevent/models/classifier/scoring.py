@@ -68,7 +68,7 @@ class ScoreCache:
         self._known = pl.read_parquet(file, glob=False) if recall and file.exists() else self._used[0]
 
     def score(self, sentences: pl.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """As `StoredClassifier.score`."""
+        """Return what `StoredClassifier.score` does, from the cache where it can."""
         model = pl.lit(f"{self._scorer.fingerprint} {self._scorer.precision}")
         keyed = sentences.select("text", "spans", key=pl.struct("text", "spans", model=model).hash())
         keyed = keyed.join(self._known, on="key", how="left", maintain_order="left")

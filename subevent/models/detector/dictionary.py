@@ -39,7 +39,7 @@ _XML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 class Line(NamedTuple):
     text: str
-    """In upper case: a verb, or a pattern in which `*` is the verb."""
+    """A verb, or a pattern in which `*` is the verb, in upper case."""
     code: str
     """The first code of a pair; empty where the dictionary says that there is no event."""
     ranked: bool = False

@@ -122,10 +122,10 @@ class ParagraphModel(nn.Module):
     def _with_knowledge(self, words: Tensor, links: Tensor) -> tuple[Tensor, Tensor]:
         """Linked event words pass through the knowledge layer, where TransE is asked to hold between them."""
         flat, (linked, ends) = words.flatten(0, 1), links.unique(return_inverse=True)
-        informed = self.knowledge_layer(flat.index_select(0, linked)).tanh()
-        parents, children = (informed.index_select(0, end) for end in ends.T)
+        event_states = self.knowledge_layer(flat.index_select(0, linked)).tanh()
+        parents, children = (event_states.index_select(0, end) for end in ends.T)
         distance = (1 - torch.cosine_similarity(parents + self.subevent, children)).sum()
-        return flat.index_copy(0, linked, informed).view_as(words), distance
+        return flat.index_copy(0, linked, event_states).view_as(words), distance
 
     def _dropped(self, values: Tensor) -> Tensor:
         return dropped(values, _DROPOUT) if self.training else values

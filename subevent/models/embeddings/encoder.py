@@ -85,7 +85,7 @@ class Encoder:
         return span_phrases(text, list(spans), self._parser)
 
     def encode_tokens(self, mentions: Iterable[tuple[Parse, int]]) -> Matrix:
-        """As `encode_mentions`, for (parse, token index) pairs. Nothing is parsed again."""
+        """Return a vector for each (parse, token index) pair, as `encode_mentions` does. Nothing is parsed again."""
         from subevent.models.embeddings.mentions import token_phrases
 
         return self.encode(token_phrases(list(mentions), self._parser))
