@@ -118,6 +118,7 @@ class Workspace:
             elif self.require_project()["format"] < FORMAT:
                 upgrade(self.folder)
                 self.note_records()
+            self._close_subfolders(is_new)
             yield
             self.note_records()
         finally:
@@ -140,14 +141,23 @@ class Workspace:
             write_json(self.folder / MANIFEST, current)
 
     def _create(self) -> None:
-        """Close the folder to other users. If it holds other things too, close only the project's own subfolders."""
+        """Close the folder to other users. If it holds other things too, it stays as it is."""
         if {path.name for path in self.folder.iterdir()} <= {_LOCK, SETTINGS_FILE}:
             with suppress(PermissionError):  # a mounted volume may belong to somebody else
                 self.folder.chmod(0o700)
         write_json(self.folder / MANIFEST, {"format": FORMAT, "id": secrets.token_hex(8), "records": []})
-        if self.folder.stat().st_mode & 0o077:
+
+    def _close_subfolders(self, is_new: bool) -> None:
+        """In an open folder, make the project's own subfolders closed, and again any that has been deleted."""
+        corpus = (self.folder / CORPUS).parent
+        if _is_open(self.folder) and (is_new or (corpus.exists() and not _is_open(corpus))):
             for name in OWN_FOLDERS:
-                (self.folder / name).mkdir(0o700)
+                (self.folder / name).mkdir(0o700, exist_ok=True)
 
     def _own_files(self, pattern: str) -> Iterator[Path]:
         return (file for name in OWN_FOLDERS for file in (self.folder / name).rglob(pattern))
+
+
+def _is_open(folder: Path) -> bool:
+    """Return whether other users have any right to a folder."""
+    return bool(folder.stat().st_mode & 0o077)

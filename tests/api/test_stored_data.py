@@ -217,6 +217,9 @@ def test_a_new_project_is_closed_to_other_users(tmp_path):
     for folder, closed in ((tmp_path / "a" / "p", "."), (tmp_path / "shared", "corpus")):
         Project(folder).ingest(files)
         assert stat.S_IMODE((folder / closed).stat().st_mode) == 0o700
+    shutil.rmtree(tmp_path / "shared" / "derived")
+    Project(tmp_path / "shared").ingest()
+    assert stat.S_IMODE((tmp_path / "shared" / "derived").stat().st_mode) == 0o700
     assert stat.S_IMODE((tmp_path / "shared").stat().st_mode) == 0o755
 
 
