@@ -99,6 +99,13 @@ def test_no_sentence_is_parsed_twice_even_when_a_later_file_teaches_a_noun(tmp_p
     assert "The weather was mild on Sunday." not in parsed
 
 
+def test_annotate_knows_the_nouns_that_the_corpus_taught(tmp_path):
+    project, (hobby, crash) = new_project(tmp_path / "p"), story_files(tmp_path, "hobby", "crash")
+    assert "[flashmob]" not in {row["phrase"] for row in project.annotate(crash).rows}
+    project.ingest(hobby)
+    assert "[flashmob]" in {row["phrase"] for row in project.annotate(crash).rows}
+
+
 def test_edited_copies_of_a_story_do_not_inflate_support(tmp_path):
     core = "militants in three trucks killed ten people during the attack on the village market last week"
     copies = [f"Officials said {core}.", f"On Monday, police said that {core}, Reuters reported.", f"Some  {core}!"]
