@@ -16,7 +16,7 @@ from subevent.tables import is_readable
 def repair(corpus: Corpus, parser: str) -> bool:
     """Delete damaged parses and caches, and read the files of damaged tables again. Returns whether any were damaged.
 
-    If such a file has changed or gone, the damaged table is named in an error and left as it is.
+    If such a file has changed or gone, or its options are unknown, an error names the damaged table, which stays.
     """
     derived = [folder / block.path.name for folder in corpus.derived_folders() for block in corpus.blocks]
     remade = [file for file in derived if file.exists() and not is_readable(file)]
@@ -41,12 +41,18 @@ def _read_again(corpus: Corpus, damaged: list[Path], parser: str) -> None:
         return not ids.is_in(known.implode()).all()
 
     affected = {name: file for name, file in corpus.files.items() if file.documents and is_affected(file)}
-    for file in affected.values():
-        if file.unreadable or not Path(file.path).is_file() or file_fingerprint(Path(file.path)) != file.content:
-            raise damaged_file(damaged[0])
+    if not all(map(_gives_the_same_again, affected.values())):
+        raise damaged_file(damaged[0])
     progress.log.warning("%s is missing or damaged, so its text is read again.", damaged[0])
     corpus.files |= {name: file.changed(fingerprint=None) for name, file in affected.items()}
     if affected:
         add_files(corpus, {name: Path(file.path) for name, file in affected.items()}, ReadOptions(), Report(), parser)
     else:
         corpus.commit(corpus.files)
+
+
+def _gives_the_same_again(file: StoredFile) -> bool:
+    path = Path(file.path)
+    return (
+        file.options is not None and not file.unreadable and path.is_file() and file_fingerprint(path) == file.content
+    )

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import stat
+import zipfile
 
 import polars as pl
 import pytest
@@ -169,6 +170,25 @@ def test_a_record_that_turns_bad_keeps_its_document_until_the_file_is_mended(tmp
     assert texts(project).keys() == {"b.jsonl#vote", "b.jsonl#war"}
     project.ingest(story_table(table, "vote"))
     assert texts(project).keys() == {"b.jsonl#vote"}
+
+
+def test_a_member_that_turns_binary_keeps_its_document(tmp_path):
+    project = new_project(tmp_path / "p")
+    for riot in (STORIES["riot"].encode(), bytes(range(256))):
+        with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+            archive.writestr("riot.txt", riot)
+            archive.writestr("war.txt", STORIES["war"])
+        project.ingest(tmp_path / "a.zip")
+        assert set(texts(project).values()) == {STORIES["riot"], STORIES["war"]}
+
+
+def test_a_file_keeps_its_lines_and_its_encoding_when_it_grows(tmp_path):
+    project, file = new_project(tmp_path / "p"), tmp_path / "a.txt"
+    lines = ["Crowds in Łódź burned tyres during the riot.", STORIES["war"], STORIES["vote"]]
+    for count, options in ((2, ReadOptions(lines=True, encoding="cp1250")), (3, None)):
+        file.write_text("\n".join(lines[:count]), encoding="cp1250")
+        project.ingest(file, options)
+        assert list(texts(project).values()) == lines[:count]
 
 
 def test_an_import_keeps_its_encoding_and_is_not_replaced_by_another_of_its_name(tmp_path):

@@ -4,7 +4,10 @@ import json
 import os
 import shutil
 
+import pytest
+
 from subevent import Project, ReadOptions
+from subevent.errors import ProjectError
 from tests.api.test_stored_data import texts
 from tests.newsroom import contents, corpus_of, dump, states
 from tests.release.archive import unpack
@@ -62,6 +65,13 @@ def test_a_file_whose_options_it_did_not_record_is_never_read_without_them(tmp_p
     os.utime(desk, (2**32, 2**32))  # as a copy or a checkout leaves it, later than its documents
     project.ingest(desk)
     assert texts(project) == whole
+    corpus = corpus_of(project)
+    table = corpus.table_path(corpus.files["inputs/desk.csv"].table)
+    stored = table.read_bytes()
+    table.write_bytes(b"")
+    with pytest.raises(ProjectError, match=f"{table.name} is damaged"):
+        project.remove("inputs/desk.csv#r1")
+    table.write_bytes(stored)
     project.ingest(desk := desk.rename(desk.with_name("day.csv")))
     whole = {id.replace("desk.csv", "day.csv"): text for id, text in whole.items()}
     assert texts(project) == whole
