@@ -43,7 +43,7 @@ _BY_START = {
     ),
     r"(#[^\r\n]*[\r\n]+)*1(-\d+)?(\t[^\t\r\n]+){9}|-DOCSTART-": "conllu",
     r"(?:(?:\S++[ \t]){1,9}(?:O|[BI]-[\w-]+)[\r\n]+){4}": "conllu",
-    rf"(?i)(?:From \S[^\r\n]*\r?\n)?(?={_HEADERS}(?:From:.*@|Sent:|Newsgroups:))"
+    rf"(?i)(?:From \S[^\r\n]*\r?\n)?(?={_HEADERS}(?:From:.*@|Sent:|Newsgroups:|MIME-Version:))"
     rf"(?={_HEADERS}(?:Subject|Message-ID|MIME-Version):)": "mail",
     r"WEBVTT|\[Script Info\]|\d+\s+\d+:\d\d:\d\d[,.]\d+ --> ": "subtitles",
     TREE_START.pattern: "tokenised",

@@ -13,11 +13,10 @@ from subevent.errors import InputError
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.formats import inner_entries
 from subevent.ingest.readers.input_file import InputFile, reading_as
-from subevent.ingest.readers.markup import fragment_text
+from subevent.ingest.readers.markup import QUOTE_MARKS, fragment_text
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 
 _MESSAGE_START = re.compile(rb"From \S* +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d\d:\d\d|From (?:-|\S+@\S+) .*\d\d:\d\d")
-_QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 _QUOTED_HEADERS = re.compile(
     r"^(?:(?:From|Sent|To|Cc|Date|Subject):.*\n+){2,}|^On .{5,200} wrote:$|^ ?-{2,}.*(?:Original|Forwarded).*-{2,}$",
     re.MULTILINE,
@@ -105,4 +104,4 @@ def _body(file: InputFile, part: EmailMessage) -> str:
     text = fragment_text(text) if part.get_content_subtype() == "html" else text.replace("\r\n", "\n")
     if part.get_param("format") == "flowed":
         text = re.sub(r" \n(?:> ?)*", "" if part.get_param("delsp") == "yes" else " ", text)
-    return _QUOTED_HEADERS.sub("", _QUOTE_MARKS.sub("", text))
+    return _QUOTED_HEADERS.sub("", QUOTE_MARKS.sub("", text))

@@ -20,6 +20,7 @@ _NOTE_MARK = re.compile(
     r"<sup(?<=[a-z'’]{2}[a-z.,;:]<sup)[^<>]*>(?:</?(?:a|span)\b[^<>]*>|[\d\s,*†\[\]–-]){0,40}</sup>", re.IGNORECASE
 )
 _LESS_THAN = re.compile(r"<(?![/!?]|[a-z][\w:-]*+(?:\s++[\w:-]++){0,3}\s*+(?:=|/?>))", re.IGNORECASE)
+QUOTE_MARKS = re.compile(r"^(?:> ?)++(?![\d=])", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\(https?://[^\s)]{1,999}\)")
 _EMPHASIS = re.compile(r"(?<![\w*/=@])(\*{1,3}|__?)([^\W_][^*_\n]*+)(?<! )\1(?![\w*])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -31,7 +32,9 @@ def field_text(field: str) -> str:
 
 
 def without_markup(text: str) -> str:
-    """Return a plain text without any HTML, Markdown links or emphasis, and with its own line breaks."""
+    """Return a plain text without any HTML, Markdown links, emphasis or `>` marks, and with its own line breaks."""
+    if text.startswith(">") or "\n>" in text:
+        text = QUOTE_MARKS.sub("", text)
     if "](" in text or "*" in text or "_" in text:
         text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
     return fragment_text(re.sub(r"\r\n?|\n", "<br>", text)) if _holds_html(text) else text

@@ -27,7 +27,7 @@ _OTHER_BACKSLASH = re.compile(r"""\\(?![nrt'"]|u[0-9a-fA-F]{4}|x[0-9a-f]{2})""")
 _BROKEN_NEGATION = re.compile(r"(n)(?:[´`ʼ\ufffd?]|\ufffd{3}|\?{3}|''|['’] | ?&?#39;?)(?=t\b(?![-='’]))", re.IGNORECASE)
 _HYPHEN_AT_LINE_END = re.compile(r"([-\u00ad\u2010])[ \t]*(\r\n|\r|\n)[ \t]*([^\W\d_]+(?:['’]t)?)")
 _LAST_WORD = re.compile(r"(?<!\S)\S*?([^\W\d_]+)$")
-_PREFIXES = frozenset("anti co de e ex in mid multi neo non off on post pre pro re semi up x".split())
+_PREFIXES = frozenset("anti co de e ex in mid multi neo no non off on post pre pro re semi up x".split())
 _LONGEST_WORD = 60
 _LONGEST_LABEL = 500
 

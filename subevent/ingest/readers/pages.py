@@ -5,13 +5,15 @@ from collections import Counter
 
 from subevent.ingest.readers.prose import is_finished, is_prose
 
-_NUMBER = r"(?:[Pp]age |PAGE |p\. ?)?[-–—\[(]? ?\d{1,4}(?: ?(?:of|OF|/) ?\d{1,4})? ?[-–—\])]?"
+_NUMBER = r"[-–—=\[(]{0,5} ?(?:[Pp]age |PAGE |p\. ?)?\d{1,4}(?: ?(?:of|OF|/) ?\d{1,4})? ?[-–—=\])]{0,5}"
 _PAGE_NUMBER = re.compile(rf"{_NUMBER}|[ivx]{{1,5}}")
 # Text copied out of a viewer has no form feeds, but a page's number still stands apart in the middle of a sentence.
 _NUMBER_IN_SENTENCE = re.compile(
-    rf"\n(?<=[a-z,-]\n)\s*\n(?:[A-Z][^\n.]{{0,80}}\n+)?[ \t]*{_NUMBER}[ \t]*\n\s*(?:[A-Z][^\n.]{{0,80}}\n\s*)?"
-    r"(?=[a-z](?:[^\n]|\n(?!\n)){0,600}?[.!?])"
+    rf"\n(?<=[a-z,-]\n)(?:\s*\n|(?=\W*Page ))(?:[A-Z][^\n.]{{0,80}}\n+)?[ \t]*{_NUMBER}[ \t]*\n\s*"
+    r"(?:[A-Z][^\n.]{0,80}\n\s*)?(?=[a-z](?:[^\n]|\n(?!\n)){0,600}?[.!?])"
 )
+# Double spacing, and converters that make a paragraph of each line, put a blank line inside a sentence.
+_GAP_IN_SENTENCE = re.compile(r"\n(?<=[^\n]{50}[a-z]\n)[ \t]*\n\s*+(?=[a-z]+ [a-z][^A-Z.!?]{0,300}[A-Z.!?])")
 _FOOTNOTE = re.compile(r"(?:\d{1,3}|[*†¹²³⁴⁵⁶⁷⁸⁹]+) ?[A-Z“\"]")
 _EDGE_LINES = 4
 _FOOTNOTE_LINES = 12
@@ -22,7 +24,14 @@ def without_page_breaks(text: str) -> str:
     """Return a plain text whose pages, if it has any, run on."""
     if "\f" in text:
         return join_pages(text.split("\f"))
-    return _NUMBER_IN_SENTENCE.sub("\n", text.replace("\r\n", "\n") if "\r" in text else text)
+    text = _NUMBER_IN_SENTENCE.sub("\n", text.replace("\r\n", "\n") if "\r" in text else text)
+    return _GAP_IN_SENTENCE.sub(_closed_gap, text)
+
+
+def _closed_gap(gap: re.Match[str]) -> str:
+    """Return one line break in place of a blank line, unless that follows a heading, whose last word has a capital."""
+    last_word = gap.string[gap.start() - 50 : gap.start()].rpartition(" ")[2]
+    return "\n" if last_word.islower() else gap[0]
 
 
 def join_pages(pages: list[str]) -> str:
@@ -49,15 +58,17 @@ def _edges(lines: list[str]) -> list[str]:
 
 def _shape(line: str) -> str:
     """Return a line without what differs between one page's running head and the next's."""
-    words = line.split()
     # Reports of one form may all begin "On 3 May a worker was", so in such a line only a page's number may differ.
-    is_running_text = sum(map(str.islower, words)) > 3
-    return re.sub(r"^\d+ | \d+(?: of \d+)?$" if is_running_text else r"\d+", "0", " ".join(words))
+    return re.sub(r"^\d+ | \d+(?: of \d+)?$" if _is_running_text(line) else r"\d+", "0", " ".join(line.split()))
+
+
+def _is_running_text(line: str) -> bool:
+    return sum(map(str.islower, line.split())) > 3
 
 
 def _is_running_head(shape: str, count: int, pages: int) -> bool:
     """Whether a line that is at the edge of `count` pages is a head or a foot, and not the text repeating itself."""
-    if is_prose(shape) or is_finished(shape) or shape[0].islower():
+    if _is_running_text(shape) or is_prose(shape) or is_finished(shape) or shape[0].islower():
         return count >= max(3, 0.8 * pages) and shape.count(" ") < 25
     return len(shape) <= _LONGEST_HEAD and not shape.startswith(("End of Document", "Load-Date", "Body"))
 

@@ -15,6 +15,7 @@ from subevent.ingest.readers.cells import fields
 from subevent.ingest.readers.delimited import SAMPLE_ROWS, Cells, column_name, delimited_cells, find_header
 from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.json_rows import ASSIGNMENT, json_values
+from subevent.ingest.readers.prose import is_prose
 from subevent.ingest.readers.records import Report
 
 Row = tuple[int, dict[str, str]]
@@ -146,6 +147,12 @@ def _under_header(
     index, _ = find_header(first, known)
     header = first[index][1]
     names = [column_name(cell) for cell in header]
+    with_prose = {i for _, row in first[index + 1 :] for i, cell in enumerate(row) if is_prose(cell)}
+    if sheet:
+        names += [""] * (max(with_prose, default=0) + 1 - len(names))
+    names = [f"column {i + 1}" if not name and i in with_prose else name for i, name in enumerate(names)]
+    if any(is_prose(cell) for _, row in first[:index] for cell in row):
+        report.notice(file.name, "left out the text above its header.")
 
     def rows() -> Iterator[Row]:
         for line, row in chain(first[index + 1 :], cells):

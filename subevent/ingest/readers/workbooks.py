@@ -36,6 +36,8 @@ def _rows(file: InputFile, sheet: Any) -> Iterator[Cells]:
     sheet.reset_dimensions()  # some writers state a wrong size
     with reading_as("XLSX", file.name):
         for line, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), 1):
+            if values.count(None) == len(values):  # formatting alone can make each row 16,384 cells wide
+                continue
             # Excel stores a carriage return as _x000D_.
             cells = [as_text(unescape(value) if isinstance(value, str) else value) for value in values]
             if any(cells):

@@ -148,3 +148,10 @@ def test_a_sheet_of_data_is_read_whatever_its_title(sentences):
     assert sentences("a.xlsx", book) == [[FALL], [LEAK]]
     book = workbook(Falls=[("No", "Account"), (1, FALL)], Instructions=[("Step", "Detail"), (2, LEAK)])
     assert sentences("a.xlsx", book, text=("detail",)) == [[LEAK]]
+
+
+def test_prose_without_a_header_is_read_or_named(sentences, notices):
+    assert sentences("a.csv", f"id,\n1,{FALL}\n") == [[FALL]]
+    assert sentences("a.xlsx", workbook(May=[(LEAK,), ("id", "text"), (1, FALL, LEAK)])) == [[FALL]]
+    assert "the text above its header" in notices[1]
+    assert "the prose in 'column 3' is not read" in notices[2]

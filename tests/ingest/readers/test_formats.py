@@ -222,3 +222,7 @@ def test_timed_text(sentences):
     assert sentences("a.xml", f'<tt xmlns="http://www.w3.org/ns/ttml"><body><div>{cues}</div></body></tt>') == [
         [DENIAL]
     ]
+
+
+def test_a_page_saved_as_mime_under_another_name(sentences):
+    assert sentences("a.doc", f"MIME-Version: 1.0\nContent-Type: text/html\n\n<p>{DENIAL}</p>") == [[DENIAL]]

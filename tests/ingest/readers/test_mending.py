@@ -19,6 +19,9 @@ ARTICLES = [" ".join(line.split()) for line in Path(datapath("lee_background.cor
         DENIAL.replace("'", "&#x27;"),
         DENIAL.replace("didn't", "**didn't**").replace("doors", "[doors](https://example.org/a)"),
         DENIAL.replace("'", "&amp;rsquo;"),
+        DENIAL.replace(" lock", "\n[Page 4]\nlock"),
+        DENIAL.replace(" lock", "\n\n--- Page 5 ---\n\nlock"),
+        "> " + DENIAL.replace(" lock", "\n> lock"),
         DENIAL.replace("'", "’".encode().decode("cp1252")),
         *(DENIAL.replace("'", each) for each in ("´", "`", "\ufffd", "?", "''", "\\'", "\\u2019", "\\xe2\\x80\\x99")),
         DENIAL.replace("didn't", "_didn't_").replace("doors", "*doors*"),
@@ -94,3 +97,14 @@ def test_what_only_resembles_damage_stays(text):
 def test_a_less_than_sign_beside_html_swallows_no_text():
     text = "Flow was <normal during the whole test, and >5 after it."
     assert mend(f"<b>Note</b>: {text}") == f"Note: {text}"
+
+
+def test_double_spacing_cuts_no_sentence(sentences):
+    lines = ["The board was told by three of the guests that the wardens did not", "lock the doors during the fire."]
+    assert sentences("a.txt", "\n\n".join(lines)) == [[" ".join(lines)]]
+    assert len(sentences("a.txt", "\n\n".join([lines[0].title(), lines[1]]))[0]) == 2
+
+
+def test_an_answer_that_two_forms_share_is_no_running_head(sentences):
+    answers = ["Fell from ladder during repair", "Cut hand", "Fell from ladder during repair"]
+    assert sentences("a.txt", "\f".join(f"Report {i}\n{each}\n" for i, each in enumerate(answers))) == [answers]
