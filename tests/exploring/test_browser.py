@@ -12,6 +12,11 @@ from subevent.kg.guide import guide
 from tests.small_graph import SENTENCES
 
 PIXELS = "text => parseFloat(text.getAttribute('font-size')) * text.getScreenCTM().a"
+FONT_SIZE = "element => getComputedStyle(element).fontSize"
+
+
+def advice(page):
+    return page.get_by_test_id("frameContents").first.evaluate("each => getComputedStyle(each, '::after').content")
 
 
 def first_property(page):
@@ -20,6 +25,7 @@ def first_property(page):
 
 
 def test_a_newcomer_signs_in_and_follows_the_guide(small, server, page):
+    small.query("MATCH (e:Event {name: 'explosion'}) SET e.embedding = [i IN range(1, 50) | 1.0 / i]", write=True)
     running = server.running()
     server.site.install(None)
     server.site.write_guide(small.graph(), running.browser, server.password)
@@ -44,6 +50,10 @@ def test_a_newcomer_signs_in_and_follows_the_guide(small, server, page):
     drawn.locator(".node", has_text="explosion").click()
     page.get_by_text("Node properties").wait_for()
     assert first_property(page) == "name explosion"
+    embedding = page.locator('tr[title="Array(50)"] td').nth(1)
+    assert embedding.evaluate(FONT_SIZE) == "0px"
+    embedding.get_by_text("Show all").click()
+    assert embedding.evaluate(FONT_SIZE) != "0px"
 
     for _ in range(2):
         page.get_by_test_id("navigationGuides").click()
@@ -52,6 +62,13 @@ def test_a_newcomer_signs_in_and_follows_the_guide(small, server, page):
     sidebar.locator("pre.runnable", has_text="subevent_sentence_words").click()
     page.get_by_test_id("editor-Run").click()
     page.get_by_test_id("frame").first.get_by_text(SENTENCES["s1"]).wait_for()
+    assert advice(page) == "none"
+
+    page.locator("#monaco-main-editor").click()
+    page.keyboard.insert_text("MATCH (e:Event {name: 'explosions'}) RETURN e")
+    page.get_by_test_id("editor-Run").click()
+    page.get_by_text("no records").wait_for()
+    assert "search_events finds the names" in advice(page)
     assert hosts - {None} == {"127.0.0.1"}
 
 
