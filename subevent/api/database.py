@@ -46,7 +46,7 @@ def db_browser(workspace: Workspace) -> dict[str, Any]:
 
 
 def db_style(workspace: Workspace) -> str:
-    return browser.style(workspace.database.namespace)
+    return browser.style(workspace.database.namespace_to_read())
 
 
 def db_graphs(workspace: Workspace) -> Rows:

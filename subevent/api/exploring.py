@@ -57,7 +57,7 @@ def query(workspace: Workspace, cypher_or_name: str, parameters: Mapping[str, An
 
 def query_text(workspace: Workspace, cypher_or_name: str) -> str:
     named = library_query(cypher_or_name)
-    return in_namespace(named.text if named else cypher_or_name, workspace.database.namespace)
+    return in_namespace(named.text if named else cypher_or_name, workspace.database.namespace_to_read())
 
 
 def completions(workspace: Workspace, prefix: str) -> list[str]:

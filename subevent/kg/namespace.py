@@ -18,6 +18,10 @@ _OURS = rf"""
 """
 _TEXT = r"""  "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | `[^`]*` | //[^\n]* | /\*.*?\*/  """
 _TOKEN = re.compile(rf"(?P<ours>{_OURS})(?(quote)(?P=quote))|{_TEXT}", re.VERBOSE | re.DOTALL)
+_PATTERNS = re.compile(
+    r"\bMATCH\b(.*?)(?=\b(?:WHERE|WITH|UNWIND|MATCH|CALL|CREATE|MERGE|SET|REMOVE|DELETE|FOREACH|RETURN)\b|\Z)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def stored_name(name: str, namespace: str | None) -> str:
@@ -38,3 +42,16 @@ def in_namespace(cypher: str, namespace: str | None) -> str:
 def without_text(cypher: str) -> str:
     """Return Cypher without its comments and the content of its strings, which are no part of what it reads."""
     return _TOKEN.sub(lambda token: token[0] if token["ours"] or token[0].startswith("`") else " ", cypher)
+
+
+def matches_everywhere(cypher: str) -> bool:
+    """Return whether a statement has a pattern that no label, type or earlier variable ties to one graph."""
+    code = re.sub(r"\{[^{}()]*\}", " ", without_text(cypher))
+    for clause in _PATTERNS.finditer(code):
+        known = set(re.findall(r"\w+", code[: clause.start()]))
+        for pattern in clause[1].split(","):
+            variables = set(re.findall(r"[(\[]\s*(\w+)", pattern))
+            if "(" in pattern and ":" not in pattern and known.isdisjoint(variables):
+                return True
+            known |= variables
+    return False

@@ -61,7 +61,9 @@ def graphs(connection: Connection) -> Rows:
 
 def require_published(connection: Connection, project_id: str | None) -> dict[str, Any]:
     """Refuse a graph whose events and edges are missing or partly written. Returns `marker`."""
-    project = marker(connection, project_id)
+    # A reader's plain `:Project` label may be in use by somebody else's data.
+    is_there = project_id or connection.read(statement("project/read_own"))
+    project = marker(connection, project_id) if is_there else None
     if project is None:
         if project_id is not None:
             raise ProjectError("This project has no graph yet; run `subevent build` first.")

@@ -14,6 +14,7 @@ from subevent.cypher import library
 from subevent.errors import InputError
 from subevent.kg.connection import Connection, Rows
 from subevent.kg.lookup import require_events
+from subevent.kg.namespace import matches_everywhere
 
 _KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 _WITH_WARNINGS = {"notifications_min_severity": "WARNING"}
@@ -76,6 +77,11 @@ def _typed(name: str, value: Any, kind: type) -> Any:
 
 def run_query(connection: Connection, cypher: str, parameters: Mapping[str, Any], write: bool) -> Rows:
     """Run a statement once, since a user's write need not be safe to retry. The server enforces read-only."""
+    if write and connection.address.namespace and matches_everywhere(cypher):
+        raise InputError(
+            f"A MATCH with no label or type reaches beyond the namespace {connection.address.namespace!r}, so this "
+            "could change other people's data; give each pattern one, as in MATCH (n:Event)."
+        )
     mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
     with connection.explained(), connection.session(default_access_mode=mode, **_WITH_WARNINGS) as session:
         try:

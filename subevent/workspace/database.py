@@ -54,11 +54,17 @@ class Database:
             saved = Settings.stored(self._manifest.parent).get("namespace", "")
             is_visiting = self._settings.namespace != Settings.namespace_name(saved)
             return ownership.WholeGraph(connection, None if is_visiting else self.project_id())
-        if "namespace" not in self._settings.model_fields_set:
-            namespaces = [each["namespace"] for each in ownership.graphs(connection)]
-            if len(namespaces) == 1:
-                connection = connection.within(namespaces[0])
-        return ownership.WholeGraph(connection, None)
+        return ownership.WholeGraph(connection.within(self.namespace_to_read()), None)
+
+    def namespace_to_read(self) -> str | None:
+        """Return the namespace in force. For a reader with no project who names none, it is the only graph's."""
+        is_chosen = self._manifest.exists() or "namespace" in self._settings.model_fields_set
+        if Address.from_environment() and not is_chosen:
+            with suppress(DatabaseError):  # a query's text and Browser's style need no server
+                namespaces = [each["namespace"] for each in ownership.graphs(self.connect())]
+                if len(namespaces) == 1:
+                    return namespaces[0]
+        return self.namespace
 
     def is_own(self, graph: ownership.WholeGraph) -> bool:
         """Return whether a graph is this project's, so that the folder's models and tables go with it."""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from subevent.cypher import FOLDER
-from subevent.kg.namespace import in_namespace, without_text
+from subevent.kg.namespace import in_namespace, matches_everywhere, without_text
 from subevent.kg.ownership import stages_read
 from subevent.kg.schema import KEYS, RELATIONSHIPS, STAGE_OF
 
@@ -55,3 +55,21 @@ def test_every_label_and_type_in_a_statement_is_in_the_schema():
 )
 def test_the_parts_that_a_statement_reads(cypher, stages):
     assert stages_read(cypher) == stages
+
+
+@pytest.mark.parametrize(
+    ("cypher", "everywhere"),
+    [
+        ("MATCH (n) DETACH DELETE n", True),
+        ("match ()-[r]->() where r.confidence < 0.5 delete r", True),
+        ("MATCH (n {name: 'a:b'}) SET n:Starred", True),
+        ("MATCH (e:Event), (n) DELETE n", True),
+        ("MATCH (e:Event) WITH count(e) AS events MATCH (n) DELETE n", True),
+        ("MATCH (e:Event {name: 'MATCH (n)'})-[r]->() DELETE r", False),
+        ("MATCH ()-[r:BEFORE]->() DELETE r", False),
+        ("MATCH (e:Event), (e)--(a) OPTIONAL MATCH (a)-[r]-(b) WHERE EXISTS { MATCH (b)--() } DELETE r", False),
+        ("CREATE (:Note)", False),
+    ],
+)
+def test_patterns_that_no_namespace_confines(cypher, everywhere):
+    assert matches_everywhere(cypher) == everywhere

@@ -16,7 +16,10 @@ from subevent.kg.vector_index import write_vectors
 from tests import small_graph
 from tests.newsroom import dump, new_project, story_files, writing_graph
 
-THEIRS = "CREATE (:Document {id: 'news.txt#1', text: 'theirs'})-[:IN]->(:Event {phrase: '[attack]', name: 'attack'})"
+THEIRS = """
+CREATE (:Document {id: 'news.txt#1', text: 'theirs'})-[:IN]->(:Event {phrase: '[attack]', name: 'attack'}),
+       (:Project {name: 'Apollo'})
+"""
 CHILDREN = ["[kill] people", "[injure] people", "[explosion]"]
 
 
@@ -48,7 +51,7 @@ def team(module_database, tmp_path_factory):
 def test_the_plain_labels_are_refused_and_the_namespace_is_remembered(team):
     with (
         Project(team.root / "plain") as plain,
-        pytest.raises(DatabaseError, match=r"did not write.*--namespace"),
+        pytest.raises(DatabaseError, match=r"--namespace NAME to keep"),
     ):
         small_graph.fill(plain)
     with Project(team.news.folder) as reopened:
@@ -69,6 +72,13 @@ def test_queries_see_only_their_namespace(team, cli):
     assert "node.Event_news {" in team.news.db_style()
 
 
+def test_a_write_cannot_reach_past_the_namespace_for_want_of_a_label(team):
+    before = everything(team.database)
+    with pytest.raises(InputError, match="beyond the namespace 'news'"):
+        team.news.query("MATCH (n) DETACH DELETE n", write=True)
+    assert everything(team.database) == before
+
+
 def test_a_colleague_reads_with_no_project_and_no_write(team, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Connection, "transact", None)
@@ -79,6 +89,10 @@ def test_a_colleague_reads_with_no_project_and_no_write(team, tmp_path, monkeypa
         assert [row["phrase"] for row in colleague.similar("attacks", 0)] == ["[bombing]", "[election]"]
         assert colleague.query("top_parents") == team.news.query("top_parents")
         assert colleague.export_pairs("pairs.tsv") == len(small_graph.SUBEVENTS)
+        assert (colleague.query_text("parents"), colleague.db_style()) == (
+            team.news.query_text("parents"),
+            team.news.db_style(),
+        )
         colleague.view("attack", "attack.html")
         colleague.export_graph("csv")
         for needs_encoder in (lambda: colleague.similar("eat lunch"), lambda: colleague.children("attack", predict=1)):
@@ -165,6 +179,7 @@ def test_withdrawal_keeps_what_users_added_and_no_text(team):
         with writing_graph(notes, "publish", "done") as store:
             store.sync_nodes("Document", pl.DataFrame({"id": ["a", "b"], "kept column": "private"}))
         notes.query("MATCH (d:Document {id: 'a'}) CREATE (:Reader)-[:READ]->(d)", write=True)
+        notes.query("MATCH (p:Project) CREATE (:Desk)-[:OWNS]->(p)", write=True)
     with Project(team.root / "none", namespace="notes") as administrator:
         assert administrator.db_withdraw(force=True) == {"nodes": 1, "edges": 0, "kept": 1}
         assert [row["namespace"] for row in administrator.db_graphs()] == ["news"]
@@ -174,4 +189,5 @@ def test_withdrawal_keeps_what_users_added_and_no_text(team):
         with writing_graph(successor, "publish", "done") as store:
             store.sync_nodes("Document", pl.DataFrame({"id": ["a"], "title": "back"}))
         assert team.database.read(read)[0]["document"]["title"] == "back"
+        assert successor.query("MATCH (:Desk)-->(p:Project) RETURN p.state AS state") == [{"state": "complete"}]
         successor.db_withdraw()

@@ -1,0 +1,1 @@
+MATCH (p:Project {managed: true}) RETURN p.id AS id LIMIT 1
