@@ -79,3 +79,12 @@ def test_a_silent_hub_ends_the_download(empty_hub, monkeypatch):
         monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(AssetError, match="nothing arrived"):
             hub.fetch_encoder(hub.SMALL_ENCODER)
+
+
+def test_an_encoders_failed_download_shows_no_password(monkeypatch):
+    def refuse(*arguments, **options):
+        raise OSError("403 for https://me:secret@mirror.example/api")
+
+    monkeypatch.setattr(hub, "_snapshot", refuse)
+    with pytest.raises(AssetError, match=r"403 for https://mirror\.example/api"):
+        hub.fetch_encoder(hub.SMALL_ENCODER)

@@ -79,10 +79,10 @@ def fetch_encoder(name: str | Path) -> Path:
                 file.unlink()
         raise OSError(f"{corrupt[0].name} does not match its checksum")
     except Exception as error:  # the hub's client passes on whatever its HTTP and Xet clients raise
-        reason = str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+        reason = transfer.without_credentials(str(error)).strip().partition("\n")[0][:200].rstrip(".")
         raise AssetError(
-            f"Cannot download the encoder {str(name)!r} ({reason}); check the network, and that it names a folder or "
-            "a model on huggingface.co."
+            f"Cannot download the encoder {str(name)!r} ({reason or type(error).__name__}); check the network, and "
+            "that it names a folder or a model on huggingface.co."
         ) from error
 
 
