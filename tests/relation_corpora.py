@@ -19,11 +19,12 @@ STORIES = {
 }
 
 
-def write_encoder(folder, pairs=PAIRS):
+def write_encoder(folder, pairs=PAIRS, further=None, **changes):
     edges = Edges.of((*pair, 1.0) for pair in pairs)
-    settings = EmbeddingSettings(**QUICK | {"epochs": 1, "test_edges": 0})
+    settings = EmbeddingSettings(**QUICK | {"epochs": 1, "test_edges": 0} | changes)
     trained = train(folder, edges, vectors.load(), settings, 1, parser="en_core_web_sm")
-    stored.write_events(folder, encoded_events(trained, edges.phrases, pairs))
+    phrases = sorted({end for each in (pairs, *(further or {}).values()) for pair in each for end in pair})
+    stored.write_events(folder, encoded_events(trained, phrases, pairs, further))
     return folder
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from subevent import progress
 from subevent.files import replacing
 from subevent.kg.vector_index import write_vectors
-from subevent.models.embeddings.encoder import load_encoder
+from subevent.models.embeddings.encoder import load_encoder, numbered_edges
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, store_events, weights_stamp
 from subevent.stages.publish import PUBLISH
@@ -31,10 +31,10 @@ class Embeddings(Stage[Embedded]):
         return model and (model.fingerprint, model.result and model.result.weights), PUBLISH.output(workspace)
 
     def run(self, job: Job) -> Embedded:
-        folder, (phrases, pairs) = encoder_folder(job.workspace), graph_events(job.workspace)
+        folder, (phrases, pairs, further) = encoder_folder(job.workspace), graph_events(job.workspace)
         encoder = load_encoder(folder)
         stored = encoder.events
-        if stored.phrases != phrases or [(phrases[i], phrases[j]) for i, j in stored.pairs] != pairs:
+        if stored.phrases != phrases or (stored.pairs, stored.further) != numbered_edges(phrases, pairs, further):
             with replacing(folder) as scratch:
                 shutil.copytree(folder, scratch)
                 store_events(job.workspace, encoder.trained, scratch)

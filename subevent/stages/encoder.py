@@ -6,7 +6,7 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.files import discard, fingerprint, replacing
 from subevent.models.embeddings.edges import FEWEST_TO_SPLIT, Edges
-from subevent.models.embeddings.encoder import encoded_events, load_encoder
+from subevent.models.embeddings.encoder import NamedPairs, encoded_events, load_encoder
 from subevent.models.embeddings.folder import Trained, write_events
 from subevent.stages.base import CannotRun, Job, ModelStage, Result, Run
 from subevent.stages.publish import PUBLISH, accepted_edges
@@ -94,11 +94,12 @@ def _described(trained: Trained) -> TrainedEncoder:
     return TrainedEncoder.model_validate(trained.details | {"weights": weights_stamp(trained)})
 
 
-def graph_events(workspace: Workspace) -> tuple[list[str], list[tuple[str, str]]]:
-    """Return the phrases that are on an accepted edge, and the subevent pairs."""
+def graph_events(workspace: Workspace) -> tuple[list[str], NamedPairs, dict[str, NamedPairs]]:
+    """Return the phrases that are on an accepted edge, the subevent pairs, and the pairs of the other relations."""
     edges = {name: accepted_edges(workspace, name).rows() for name in ("subevent", "before", "causes")}
     phrases = sorted({end for relation in edges.values() for edge in relation for end in edge[:2]})
-    return phrases, [(edge[0], edge[1]) for edge in edges["subevent"]]
+    pairs = {name: [(edge[0], edge[1]) for edge in relation] for name, relation in edges.items()}
+    return phrases, pairs.pop("subevent"), pairs
 
 
 def store_events(workspace: Workspace, trained: Trained, folder: Path) -> None:

@@ -52,6 +52,7 @@ def weights(project):
 def test_the_graph_gets_vectors_for_similar_events_and_predictions(trained, database):
     encoder, stored = trained.encoder(), database.read(STORED)
     assert [row["phrase"] for row in stored] == EVENTS
+    assert encoder.trigger_edges("before") == {("attack", "retaliate"): 1}
     np.testing.assert_array_equal([row["vector"] for row in stored], encoder.encode(EVENTS))
     for phrase in ("[attack]", "[eat] lunch", "[slay] villager"):
         cosines = unit(encoder.encode(EVENTS)) @ unit(encoder.encode([phrase]))[0]

@@ -50,6 +50,14 @@ def joined(networks: list[dict[str, Matrix]]) -> dict[str, Matrix]:
     return weights | {"output.weight": block_diag(*(network["output.weight"] for network in networks))}
 
 
+def separated(weights: dict[str, Matrix]) -> list[dict[str, Matrix]]:
+    """The networks whose weights were `joined`."""
+    members = len(weights["recurrent"]) // 2
+    parts = {name: np.split(value, members) for name, value in weights.items()}
+    parts["output.weight"] = [np.hsplit(rows, members)[i] for i, rows in enumerate(parts["output.weight"])]
+    return [{name: each[i] for name, each in parts.items()} for i in range(members)]
+
+
 def encode(weights: dict[str, Matrix], tokens: Tokens) -> Matrix:
     """A vector for each phrase, from the `joined` weights of one or more networks."""
     work = plan(tokens.rows)

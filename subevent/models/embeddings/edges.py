@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from subevent.phrase import Phrase
+
 Ids = NDArray[np.int64]
 Edge = tuple[str, str, float]
 """Source phrase, target phrase (both canonical) and confidence."""
@@ -77,15 +79,32 @@ class Split(NamedTuple):
 
 
 def split(edges: Edges, test_edges: int, seed: int) -> Split | None:
-    """Hold out random subevent edges, whether or not their phrases occur elsewhere. None if there are too few.
+    """Hold out the subevent edges of random pairs of triggers. None if there are too few.
 
-    The draw is a hash of each edge, so most held-out edges stay so when the graph grows.
+    `[battle]` to `[kill] soldier` and to `[kill] rebel` are near copies, so they are always in the same part. The draw
+    is a hash of the two triggers, so most held-out edges stay so when the graph grows.
     """
     if len(edges.pairs) < FEWEST_TO_SPLIT or not test_edges:
         return None
-    draws = [hashlib.blake2b(f"{seed}\t{p}\t{c}".encode(), digest_size=8).hexdigest() for p, c in edges.named_pairs()]
-    shuffled = np.flatnonzero(edges.triples[:, 1] == SUBEVENT)[np.argsort(draws, kind="stable")]
-    size = min(test_edges, int(len(shuffled) * _HELD_OUT_SHARE))
-    test, validation = shuffled[:size], shuffled[len(shuffled) - (size + 2) // 3 :]
+    triggers = [Phrase.split(phrase).trigger for phrase in edges.phrases]
+    groups: dict[str, list[int]] = {}
+    rows = np.flatnonzero(edges.triples[:, 1] == SUBEVENT).tolist()
+    for row, (parent, child) in zip(rows, edges.pairs.tolist(), strict=True):
+        groups.setdefault(f"{seed}\t{triggers[parent]}\t{triggers[child]}", []).append(row)
+    order = sorted(groups, key=lambda name: hashlib.blake2b(name.encode(), digest_size=8).digest())
+    size = min(test_edges, int(len(rows) * _HELD_OUT_SHARE))
+    test = _take(groups, order, size)
+    validation = _take(groups, reversed(order), (size + 2) // 3)
+    if not len(test):
+        return None
     train = np.setdiff1d(np.arange(len(edges)), np.r_[test, validation])
-    return Split(edges.subset(train), edges.subset(np.sort(validation)), edges.subset(np.sort(test)))
+    return Split(edges.subset(train), edges.subset(validation), edges.subset(test))
+
+
+def _take(groups: dict[str, list[int]], order: Iterable[str], most: int) -> Ids:
+    """Remove from `groups` each one that still fits among `most` rows, and return their rows."""
+    taken: list[int] = []
+    for name in order:
+        if name in groups and len(taken) + len(groups[name]) <= most:
+            taken += groups.pop(name)
+    return np.array(sorted(taken), dtype=np.int64)

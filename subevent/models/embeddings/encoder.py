@@ -2,10 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +19,28 @@ from subevent.models.embeddings.words import tokenise
 from subevent.phrase import Phrase, readings
 from subevent.vectors import Matrix
 
+if TYPE_CHECKING:
+    from subevent.models.embeddings.for_pykeen import ForPyKEEN
+    from subevent.models.embeddings.torch_module import EncoderModule
+
 Wording = str | Phrase
 """A `Phrase`, bracket notation (`[burn] tyre`) or plain wording (`burning tyres`)."""
+NamedPairs = list[tuple[str, str]]
 
 
 def load_encoder(folder: str | os.PathLike[str]) -> "Encoder":
     """Open the folder that `subevent export embeddings -o FOLDER` wrote. It needs no project and no database."""
-    return Encoder(*stored.read(Path(folder).expanduser()))
+    path = Path(folder).expanduser()
+    return Encoder(*stored.read(path), path.absolute())
 
 
 class Encoder:
     """Vectors of the graph's own events are looked up, and others are computed in NumPy."""
 
-    def __init__(self, trained: stored.Trained, events: stored.Events) -> None:
+    def __init__(self, trained: stored.Trained, events: stored.Events, folder: Path | None = None) -> None:
         self.trained = trained
         self.events = events
+        self._folder = folder
         self._rows = {phrase: row for row, phrase in enumerate(events.phrases)}
 
     @property
@@ -53,7 +61,7 @@ class Encoder:
 
     def encode(self, phrases: Iterable[Wording]) -> Matrix:
         """A float32 array of phrases by `size`. Any phrase gets a vector, also one with unknown words."""
-        phrases = list(_several(phrases))
+        phrases = list(several(phrases))
         vectors = np.empty((len(phrases), self.size), dtype=np.float32)
         for number, batch in enumerate(self.encode_batches(phrases)):
             vectors[number * bilstm.PHRASE_BATCH_SIZE :][: len(batch)] = batch
@@ -61,7 +69,7 @@ class Encoder:
 
     def encode_batches(self, phrases: Iterable[Wording]) -> Iterator[Matrix]:
         """The rows of `encode` a batch at a time, for more phrases than fit in memory."""
-        remaining = map(self.phrase, _several(phrases))
+        remaining = map(self.phrase, several(phrases))
         while batch := list(islice(remaining, bilstm.PHRASE_BATCH_SIZE)):
             rows = np.array([self._rows.get(str(phrase), -1) for phrase in batch])
             vectors = np.empty((len(batch), self.size), dtype=np.float32)
@@ -103,6 +111,30 @@ class Encoder:
             counts.append((self._links[first, second], self._links[second, first]))
         return np.array(counts, dtype=np.int64).reshape(-1, 2)
 
+    def trigger_edges(self, relation: str) -> Counter[tuple[str, str]]:
+        """How many `subevent`, `before` or `causes` edges lead from one trigger lemma to another."""
+        pairs = self.events.pairs if relation == "subevent" else self.events.further.get(relation, [])
+        triggers = [Phrase.split(phrase).trigger for phrase in self.events.phrases]
+        return Counter((triggers[source], triggers[target]) for source, target in pairs)
+
+    def module(self) -> "EncoderModule":
+        """A copy of the encoder as a `torch.nn.Module` that can be fine-tuned. It starts in evaluation mode."""
+        from subevent.models.embeddings.torch_module import EncoderModule
+
+        return EncoderModule(self).eval()
+
+    def pykeen(self, held_out: bool = False) -> "ForPyKEEN":
+        """The model and its subevent edges as PyKEEN's objects.
+
+        The encoder has learnt from every edge. With `held_out`, this gives the model that the report measured instead,
+        with its training, validation and test parts.
+        """
+        from subevent.models.embeddings import for_pykeen
+
+        if held_out:
+            return for_pykeen.held_out(stored.read_held_out(self._folder), self.trained.words)
+        return for_pykeen.whole(self.trained, self.events)
+
     def _trigger(self, wording: Wording) -> str:
         if isinstance(wording, str):
             word = wording.strip().lower()
@@ -112,8 +144,7 @@ class Encoder:
 
     @cached_property
     def _links(self) -> Counter[tuple[str, str]]:
-        triggers = [Phrase.split(phrase).trigger for phrase in self.events.phrases]
-        return Counter((triggers[parent], triggers[child]) for parent, child in self.events.pairs)
+        return self.trigger_edges("subevent")
 
     @cached_property
     def _triggers(self) -> set[str]:
@@ -124,14 +155,31 @@ class Encoder:
         return str(self.trained.details["parser"])
 
 
-def encoded_events(trained: stored.Trained, phrases: list[str], pairs: list[tuple[str, str]]) -> stored.Events:
-    """The graph's side of an encoder, from canonical phrases and the (parent, child) pairs among them."""
+def encoded_events(
+    trained: stored.Trained, phrases: list[str], pairs: NamedPairs, further: Mapping[str, NamedPairs] | None = None
+) -> stored.Events:
+    """The graph's side of an encoder, from canonical phrases, the (parent, child) pairs among them and other edges."""
+    return stored.Events(phrases, computed_vectors(trained, phrases), *numbered_edges(phrases, pairs, further or {}))
+
+
+def computed_vectors(trained: stored.Trained, phrases: list[str]) -> Matrix:
+    """The vectors that a model's weights give to canonical phrases."""
     blank = stored.Events([], np.empty((0, len(trained.network["output.bias"])), dtype=np.float32), [])
+    return Encoder(trained, blank).encode(map(Phrase.split, phrases))
+
+
+def numbered_edges(
+    phrases: list[str], pairs: NamedPairs, further: Mapping[str, NamedPairs]
+) -> tuple[list[list[int]], dict[str, list[list[int]]]]:
+    """The `pairs` and `further` of `Events`."""
     rows = {phrase: row for row, phrase in enumerate(phrases)}
-    vectors = Encoder(trained, blank).encode(map(Phrase.split, phrases))
-    return stored.Events(phrases, vectors, [[rows[parent], rows[child]] for parent, child in pairs])
+
+    def numbered(edges: NamedPairs) -> list[list[int]]:
+        return [[rows[source], rows[target]] for source, target in edges]
+
+    return numbered(pairs), {name: numbered(edges) for name, edges in further.items() if edges}
 
 
-def _several(phrases: Iterable[Wording] | Phrase) -> Iterable[Wording]:
+def several(phrases: Iterable[Wording] | Phrase) -> Iterable[Wording]:
     """One phrase counts as a list of one, never as its letters."""
     return [phrases] if isinstance(phrases, str | Phrase) else phrases

@@ -33,6 +33,13 @@ def all_pairs(name: str, heads: Any, relation: Sequence[Any], tails: Any) -> Any
     return torch.cat([interaction(h[:, None], parts if len(parts) > 1 else parts[0], tails[None]) for h in blocks])
 
 
+def summed_pairs(name: str, heads: Any, relation: Sequence[Any], tails: Any) -> Any:
+    """`all_pairs` added up over the members, from torch tensors. Each part of `relation` has a row for each member."""
+    members = len(relation[0])
+    relations = [[part[i] for part in relation] for i in range(members)]
+    return sum(map(partial(all_pairs, name), heads.chunk(members, dim=1), relations, tails.chunk(members, dim=1)))
+
+
 @dataclass(frozen=True)
 class TrainedInteraction:
     """A trained interaction with the parameters of the subevent relation. The members' scores add up."""
@@ -48,7 +55,5 @@ class TrainedInteraction:
             return np.zeros((len(parents), len(children)), dtype=np.float32)
         import torch
 
-        members = len(self.relation[0])
-        heads, tails = (torch.tensor(vectors).chunk(members, dim=1) for vectors in (parents, children))
-        relations = [[torch.tensor(part[i]) for part in self.relation] for i in range(members)]
-        return np.asarray(sum(map(partial(all_pairs, self.interaction), heads, relations, tails)))
+        relation = [torch.tensor(part) for part in self.relation]
+        return np.asarray(summed_pairs(self.interaction, torch.tensor(parents), relation, torch.tensor(children)))

@@ -24,7 +24,7 @@ class PhraseNetwork(nn.Module):
         nn.init.uniform_(self.recurrent, -(hidden_size**-0.5), hidden_size**-0.5)
 
     def weights(self) -> dict[str, Matrix]:
-        return {name: value.cpu().numpy().copy() for name, value in self.state_dict().items()}
+        return {name: value.float().cpu().numpy().copy() for name, value in self.state_dict().items()}
 
     def forward(self, table: Tensor, rows: Ids) -> Tensor:
         """A vector for each phrase of `Tokens`."""

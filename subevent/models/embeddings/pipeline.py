@@ -27,14 +27,13 @@ def train(
     workers: int = 1,
     **details: Any,
 ) -> stored.Trained:
-    """Write a model and its split into a new folder. `details` go into the manifest, and must name the `parser`."""
+    """Write a model and its held-out one into a new folder. `details` go into the manifest, and name the `parser`."""
     folder.mkdir(parents=True)
     phrases = list(map(Phrase.split, edges.phrases))
     words = kept_words(vectors, phrases, settings.vocabulary)
     tokens = tokenise(phrases, words)
     rows, epochs = [], settings.epochs
     if parts := split(edges, settings.test_edges, seed):
-        stored.write_split(folder, parts)
         visible = parts.train + parts.validation
 
         def validate(model: Ensemble) -> float:
@@ -43,6 +42,7 @@ def train(
 
         stops_early = len(parts.validation) >= _FEWEST_TO_STOP_EARLY
         model, epochs = fit(parts.train, tokens, settings, seed, validate if stops_early else None, workers)
+        stored.write_held_out(folder, parts, model.weights(), model.scorer())
         rows = report(embedding_system(model.vectors(), model.scorer()), edges, parts, vectors, seed)
     model, _ = fit(edges, tokens, settings.changed(epochs=epochs), seed, workers=workers)
     weights = model.weights()

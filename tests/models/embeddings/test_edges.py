@@ -7,6 +7,7 @@ from subevent.models.embeddings.baselines import most_frequent, word_neighbours
 from subevent.models.embeddings.batches import Sampler
 from subevent.models.embeddings.edges import Edges, split
 from subevent.models.embeddings.ranking import filtered_ranks, metrics
+from subevent.phrase import Phrase
 from subevent.vectors import WordVectors
 
 MANY = [(f"[p{i % 7}]", f"[c{i}]", 1.0) for i in range(450)]
@@ -22,6 +23,22 @@ def test_the_split_keeps_every_edge_once_and_ignores_their_order():
     assert not parts.train.seen[parts.test.pairs[:, 1]].any()
     assert split(Edges.of(MANY[::-1] + MANY), 30, seed=1).test.named_pairs() == parts.test.named_pairs()
     assert split(edges, 30, seed=2).test.named_pairs() != parts.test.named_pairs()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_edges_between_the_same_two_triggers_are_in_one_part(seed):
+    edges = Edges.of((f"[p{i % 7}] a{i}", f"x [n{i} c{i % 11}]", 1.0) for i in range(450))
+    parts = split(edges, 3000, seed)
+    triggers = [
+        {(Phrase.split(parent).trigger, Phrase.split(child).trigger) for parent, child in part.named_pairs()}
+        for part in parts
+    ]
+    assert sum(map(len, triggers)) == len(set.union(*triggers)) == 77
+    assert sum(map(len, parts)) == 450 and 45 <= len(parts.test) <= 50 and 12 <= len(parts.validation) <= 17
+
+
+def test_a_graph_of_one_pair_of_triggers_has_no_split():
+    assert split(Edges.of(("[war]", f"[kill] x{i}", 1.0) for i in range(300)), 3000, seed=1) is None
 
 
 def test_a_small_graph_holds_out_little_or_nothing():
