@@ -13,13 +13,14 @@ from subevent.api.experimenting import (
     report_paths,
     runnable_systems,
 )
+from subevent.errors import InputError
 from subevent.experiments.relations import cross_validation, exchange, published
-from subevent.experiments.relations.cross_validation import Experiment
+from subevent.experiments.relations.cross_validation import Experiment, Predictions
 from subevent.experiments.relations.exchange import read_predictions
-from subevent.experiments.relations.task import Task, read_tasks
-from subevent.experiments.reports import ExperimentReport
+from subevent.experiments.relations.task import ALL, Task, read_tasks, training_sizes
+from subevent.experiments.reports import SIZE, ExperimentReport
 from subevent.models.common.hub import absolute_name
-from subevent.models.relations.knowledge import BASE, EMBEDDINGS, SYSTEMS
+from subevent.models.relations.knowledge import BASE, EMBEDDINGS, PRIOR, SYSTEMS
 from subevent.models.relations.preparing import Preparer
 from subevent.settings.relations import RelationSettings
 from subevent.stages.relation_model import RelationTraining
@@ -39,15 +40,23 @@ def evaluate_relations(
     predictions: PathLike | None,
     texts: PathLike | None,
     documents: int | None,
+    train_documents: int | str | Sequence[int | str],
     outputs: Sequence[PathLike],
     **settings: Any,
 ) -> Rows:
     paths = report_paths(workspace, outputs, path, texts, knowledge, predictions)
     chosen, seed = _relation_settings(workspace, **settings), workspace.settings.seed
     tasks = _relation_tasks(path, dataset, relation, chosen, texts, documents)
+    sizes = training_sizes(train_documents, tasks)
+    if sizes and predictions is not None:
+        raise InputError("--predictions come from one training run; leave out --train-documents to score them.")
     given = {} if predictions is None else read_predictions(Path(predictions).expanduser(), tasks)
     source = knowledge_source(workspace, knowledge) if systems or not given else None
-    ours = runnable_systems(systems, SYSTEMS, source) if systems or not given else []
+    offered = (*SYSTEMS, PRIOR) if systems or sizes else SYSTEMS
+    ours = runnable_systems(systems, offered, source) if systems or not given else []
+    if 0 in sizes and PRIOR not in ours:
+        remedy = f"add --system {PRIOR}" if source else KNOWLEDGE_HINT
+        raise InputError(f"Only the system {PRIOR} can do with 0 gold documents; {remedy}.")
     seeds, name = range(seed, seed + chosen.seeds), tasks[0].dataset
     notes = [published.DIFFERENCES.get(name, f"The paper has no figures for {name}.")]
     notes += [f"Only the first {documents} documents were used."] if documents else []
@@ -55,14 +64,13 @@ def evaluate_relations(
     report = ExperimentReport(f"Event relations in {name}", [], [], notes, details | {"folds": []})
     for task in (task for task in tasks if not given or task.relation in given):
         report.counts.extend(_announced_counts(task))
-        runs = {}
-        for system in ours:
-            experiment = Experiment(task, _preparer(workspace, chosen), chosen, source)
-            with workspace.writing():
-                runs[system] = experiment.cross_validate(system, seeds, workspace.folder / _CACHE / "folds")
-        runs |= {"predictions": [given[task.relation]]} if given else {}
-        report.rows.extend(cross_validation.table(task, runs, seed))
-        report.details["folds"] += cross_validation.fold_scores(task, runs)
+        experiment = Experiment(task, _preparer(workspace, chosen), chosen, source) if ours else None
+        for size in sizes or [None]:
+            runs = _cross_validated(workspace, experiment, ours, seeds, size) if experiment else {}
+            runs |= {"predictions": [given[task.relation]]} if given else {}
+            point = {SIZE: ALL if size is None else size} if sizes else {}
+            report.rows.extend(point | row for row in cross_validation.table(task, runs, seed, drawn=size is not None))
+            report.details["folds"] += [point | row for row in cross_validation.fold_scores(task, runs)]
     return deliver_report(report, paths)
 
 
@@ -107,6 +115,16 @@ def export_instances(
     count = exchange.write_instances(tasks, _preparer(workspace, chosen, cached=False), source, target)
     progress.log.info("Wrote %s instances to %s.", f"{count:,}", output)
     return count
+
+
+def _cross_validated(
+    workspace: Workspace, experiment: Experiment, systems: Sequence[str], seeds: Sequence[int], size: int | None
+) -> dict[str, list[Predictions]]:
+    if size == 0:  # there is nothing to draw or to train
+        systems, seeds = [PRIOR], seeds[:1]
+    with workspace.writing():
+        folder = workspace.folder / _CACHE / "folds"
+        return {system: experiment.cross_validate(system, seeds, folder, size) for system in systems}
 
 
 def _relation_settings(workspace: Workspace, **changes: Any) -> RelationSettings:

@@ -43,12 +43,23 @@ def evaluate_relations(
     dataset: DatasetOption,
     relation: RelationOption = None,
     system: Annotated[
-        list[str] | None, typer.Option(help="base, links or embeddings; repeatable. Default: all.")
+        list[str] | None,
+        typer.Option(
+            help="base, links, embeddings or knowledge; repeatable. Default: the first three, or all with "
+            "--train-documents."
+        ),
     ] = None,
     knowledge: KnowledgeOption = None,
     predictions: Annotated[Path | None, typer.Option(help="Score this table of `id` and `prediction`.")] = None,
     texts: TextsOption = None,
     documents: DocumentsOption = None,
+    train_documents: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="N",
+            help="Each fold learns from N gold documents, validation included, or from `all`; repeat for a curve.",
+        ),
+    ] = None,
     encoder: EncoderOption = None,
     seeds: SeedsOption = None,
     epochs: EpochsOption = None,
@@ -65,6 +76,7 @@ def evaluate_relations(
         predictions=predictions,
         texts=texts,
         documents=documents,
+        train_documents=train_documents or (),
         outputs=output or (),
         encoder=encoder,
         seeds=seeds,

@@ -54,19 +54,21 @@ def micro_counts(gold: ArrayLike, predicted: ArrayLike) -> NDArray[np.int64]:
     return np.array([((truth == guess) & (truth != 0)).sum(), (guess != 0).sum(), (truth != 0).sum()])
 
 
-def paired_bootstrap(baseline: ArrayLike, system: ArrayLike, seed: int = 0) -> Gain:
+def paired_bootstrap(baseline: ArrayLike, system: ArrayLike, seed: int = 0, resample_runs: bool = False) -> Gain:
     """How much F1 `system` gains over `baseline`, resampling the same units (documents) for both.
 
     Each has a unit's counts along its first axis. Axes between the first and the last, such as one for seeds, are
-    averaged.
+    averaged. With `resample_runs` they are resampled too, again alike for both.
     """
     first, second = np.asarray(baseline, dtype=np.float64), np.asarray(system, dtype=np.float64)
-    units = len(first)
-    drawn = np.random.default_rng(seed).multinomial(units, np.full(units, 1 / units), _SAMPLES)
-    weights = np.vstack([np.ones(units), drawn])
-    before, after = (
-        f1(np.tensordot(weights, counts, 1)).reshape(len(weights), -1).mean(1) for counts in (first, second)
-    )
-    gains = after - before
+    random = np.random.default_rng(seed)
+
+    def resampled(count: int) -> NDArray[np.float64]:
+        """Return how often each item is in each sample. The first sample is the data as they are."""
+        return np.vstack([np.ones(count), random.multinomial(count, np.full(count, 1 / count), _SAMPLES)])
+
+    weights = resampled(len(first))
+    before, after = (f1(np.tensordot(weights, counts, 1)).reshape(len(weights), -1) for counts in (first, second))
+    gains = np.average(after - before, axis=1, weights=resampled(after.shape[1]) if resample_runs else None)
     low, high = np.percentile(gains[1:], [2.5, 97.5])
     return Gain(float(gains[0]), float(low), float(high))

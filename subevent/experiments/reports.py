@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from subevent.errors import InputError
 from subevent.experiments.metrics import Gain
 from subevent.files import replacing, write_json
 
+SIZE = "train_documents"
+"""The column that makes a table a learning curve."""
 _PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -49,7 +52,7 @@ def write_report(report: ExperimentReport, path: Path) -> None:
         write_json(path, asdict(report))
     else:
         with replacing(path) as scratch:
-            _plot(report.title, report.rows, scratch)
+            (_plot_curves if SIZE in report.rows[0] else _plot)(report.title, report.rows, scratch)
 
 
 def _plot(title: str, rows: Sequence[Mapping[str, Any]], path: Path) -> None:
@@ -74,4 +77,27 @@ def _plot(title: str, rows: Sequence[Mapping[str, Any]], path: Path) -> None:
     axes.margins(y=0.1)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=len(systems) + 1, frameon=False)
+    figure.savefig(path)
+
+
+def _plot_curves(title: str, rows: Sequence[Mapping[str, Any]], path: Path) -> None:
+    """A panel for each relation and scope, with each system's F1 and spread by the number of gold documents."""
+    from matplotlib.figure import Figure
+
+    relations, scopes, systems, sizes = (
+        list(dict.fromkeys(row[column] for row in rows)) for column in ("relation", "scope", "system", SIZE)
+    )
+    figure = Figure(figsize=(3.6 * len(scopes), 0.8 + 3 * len(relations)), dpi=150, layout="constrained")
+    panels, lines = figure.subplots(len(relations), len(scopes), sharey="row", squeeze=False), {}
+    for axes, (relation, scope) in zip(panels.flat, product(relations, scopes), strict=True):
+        for number, system in enumerate(systems):
+            own = [row for row in rows if (row["relation"], row["scope"], row["system"]) == (relation, scope, system)]
+            places = [sizes.index(row[SIZE]) + 0.04 * (number - (len(systems) - 1) / 2) for row in own]
+            heights, spreads = [row["f1"] for row in own], [row["spread"] or 0 for row in own]
+            lines[system] = axes.errorbar(places, heights, spreads, fmt=f"o-C{number}", markersize=4)
+        axes.set(xticks=range(len(sizes)), xticklabels=sizes, xlabel="Gold documents", title=f"{relation}, {scope}")
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(title)
+    figure.supylabel("F1 (%)", fontsize="medium")
+    figure.legend(lines.values(), lines, loc="outside lower center", ncols=len(systems), frameon=False)
     figure.savefig(path)

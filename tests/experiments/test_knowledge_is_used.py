@@ -30,11 +30,15 @@ def test_relations_follow_the_links(tmp_path):
     blind = str(tmp_path / "release" / "project" / "tiny-encoder")  # it knows none of these verbs
     settings = {"encoder": blind, "epochs": 6, "final_epochs": 0, "seeds": 1, "learning_rate": 0.01}
     knowledge = write_encoder(tmp_path / "encoder", pairs)
-    rows = Project(tmp_path / "project", relations=settings).evaluate_relations(
-        corpus, "hieve", systems=["base", "links"], knowledge=knowledge
-    )
+    project = Project(tmp_path / "project", relations=settings)
+    rows = project.evaluate_relations(corpus, "hieve", systems=["base", "links"], knowledge=knowledge)
     f1 = {row["system"]: row["f1"] for row in rows if row["scope"] == "cross"}
     assert f1["base"] < 75 and f1["links"] > 90
+    rows = project.evaluate_relations(
+        corpus, "hieve", systems=["base", "knowledge"], knowledge=knowledge, train_documents=[0, 5]
+    )
+    alone, base, helped = (row for row in rows if row["scope"] == "cross")
+    assert alone["f1"] > 80 and base["f1"] < 75 and helped["verdict"] == "gain"
 
 
 def test_discourse_senses_follow_the_links(tmp_path):

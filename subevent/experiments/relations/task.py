@@ -1,5 +1,6 @@
 """One relation in one corpus: its instances and its five folds (subevent paper, 8.1)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +18,8 @@ from subevent.models.relations.example import Example
 from subevent.models.relations.preparing import Preparer
 
 FOLDS = 5
+ALL = "all"
+"""The size of training that uses every document outside the test fold."""
 
 
 class Split(NamedTuple):
@@ -52,6 +55,16 @@ class Task:
             )
         return split
 
+    def drawn_split(self, test: int, size: int, seed: int) -> Split:
+        """Draw `size` documents from outside the test fold. Every fourth, from the second on, is for validation.
+
+        Under one seed, the parts of a larger draw contain those of a smaller one.
+        """
+        split = self.split(test)
+        drawn = np.random.default_rng([seed, test]).permutation(split.training + split.validation)[:size].tolist()
+        validation = drawn[1 :: FOLDS - 1]
+        return Split(sorted(set(drawn) - set(validation)), sorted(validation), split.test)
+
     def fingerprint(self) -> str:
         documents = [(each.text, each.sentences, each.mentions, each.links) for each in self.documents]
         return fingerprint(self.relation, self.exhaustive, documents, self.instances)
@@ -79,6 +92,19 @@ class Task:
                 }
             )
         return rows
+
+
+def training_sizes(given: int | str | Sequence[int | str], tasks: Sequence[Task]) -> list[int | None]:
+    """Return the distinct numbers of gold documents in rising order. None stands for `ALL`."""
+    most = min(len(task.documents) - len(task.split(0).test) for task in tasks)  # no fold is larger than the first
+    words = {str(each).strip().lower() for each in ([given] if np.ndim(given) == 0 else given)}  # type: ignore[union-attr]
+    for word in sorted(words - {ALL}):
+        if not word.isdecimal() or int(word) == 1 or int(word) > most:
+            raise InputError(
+                f"--train-documents cannot be {word}; choose 0, {ALL}, or from 2 (one to train on and one to validate "
+                f"on) to {most} (those outside a test fold)."
+            )
+    return [*sorted({int(word) for word in words - {ALL}}), *[None] * (ALL in words)]
 
 
 def read_tasks(

@@ -49,6 +49,8 @@ class Example:
     knowledge: KnowledgeFeatures
     cues: Cues | None = None
     context: EncoderFeatures | None = None
+    prior: Floats | None = None
+    """What is added to each pair's log-odds, forward and backward, once the network has scored it."""
 
     @property
     def cross(self) -> NDArray[np.bool_]:

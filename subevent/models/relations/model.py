@@ -18,6 +18,7 @@ from subevent.models.relations import decoding
 from subevent.models.relations.document import SCOPES
 from subevent.models.relations.document_scorer import DocumentScorer, Sizes
 from subevent.models.relations.example import Example
+from subevent.models.relations.knowledge import with_prior
 from subevent.models.relations.network import Network
 from subevent.models.relations.pair_classifier import PairClassifier, pair_knowledge
 from subevent.models.relations.training import train
@@ -59,9 +60,9 @@ class RelationModel:
 
     def probabilities(self, examples: Sequence[Example]) -> list[Floats]:
         """Return for each example an array of its pairs by the three classes."""
-        ends = np.cumsum([len(example.pairs) for example in examples])
-        parts = [network.probabilities(network.batches(examples, False), ends[-1]) for network in self.networks]
-        return np.split(np.sum(parts, axis=0), ends[:-1])
+        pairs = sum(len(example.pairs) for example in examples)
+        parts = [network.probabilities(network.batches(examples, False), pairs) for network in self.networks]
+        return _by_example(parts, examples)
 
     def decode(self, example: Example, probabilities: Floats) -> Indices:
         thresholds = np.array(self.design.thresholds)[example.cross.astype(int)]
@@ -109,9 +110,15 @@ def fit(
         epochs, parts = zip(
             *(train(network, training, validation, settings) for network in model.networks), strict=True
         )
-    probabilities = np.sum(parts, axis=0)
+    probabilities = np.vstack(_by_example(parts, validation))
     labels = np.concatenate([example.labels for example in validation])
     cross = np.concatenate([example.cross for example in validation])
     thresholds = [decoding.best_threshold(probabilities[scope], labels[scope]) for scope in (~cross, cross)]
     model.design = replace(design, thresholds=thresholds, epochs=epochs)
     return model
+
+
+def _by_example(parts: Sequence[Floats], examples: Sequence[Example]) -> list[Floats]:
+    """Return each example's probabilities, with its prior, from those that the networks gave to all the pairs."""
+    found = np.split(np.sum(parts, axis=0), np.cumsum([len(example.pairs) for example in examples])[:-1])
+    return [with_prior(each, example.prior) for each, example in zip(found, examples, strict=True)]

@@ -1,0 +1,145 @@
+"""Learning from a few gold documents, and the system `knowledge`."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from subevent import Project, load_encoder
+from subevent.errors import InputError
+from subevent.experiments.metrics import paired_bootstrap
+from subevent.experiments.relations import prior
+from subevent.experiments.relations.cross_validation import Experiment
+from subevent.experiments.relations.task import FOLDS, Task, read_tasks, training_sizes
+from subevent.files import read_json
+from subevent.models.common.hub import SMALL_ENCODER
+from subevent.models.embeddings.knowledge_source import KnowledgeSource
+from subevent.models.relations.example import Example
+from subevent.models.relations.knowledge import no_knowledge, with_prior
+from subevent.models.relations.preparing import Preparer
+from subevent.phrase import Phrase
+from subevent.settings.relations import RelationSettings
+from tests.relation_corpora import write_encoder, write_hieve
+
+QUICK = {"encoder": SMALL_ENCODER, "epochs": 1, "final_epochs": 1, "seeds": 2}
+FURTHER = {
+    "before": [("[cast] vote", "[count] vote"), ("[cast] ballot", "[count] vote")],
+    "causes": [("[rig]", "[riot]")],
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("curve")
+    write_hieve(root / "hieve", 10)
+    write_encoder(root / "encoder", further=FURTHER)
+    return root
+
+
+def blank_task(documents):
+    return Task("hieve", "subevent", True, [None] * documents, [[]] * documents)
+
+
+@given(st.integers(5, 60), st.integers(0, FOLDS - 1), st.integers(0, 99), st.data())
+def test_a_draw_has_its_size_outside_the_test_fold_and_grows_by_adding(documents, fold, seed, data):
+    task = blank_task(documents)
+    most = documents - -(-documents // FOLDS)
+    sizes = training_sizes([data.draw(st.integers(2, most - 1)), most], [task])
+    small, large = (task.drawn_split(fold, size, seed) for size in sizes)
+    for split, size in zip((small, large), sizes, strict=True):
+        assert split.training and split.validation and split.test == task.split(fold).test
+        assert len({*split.training, *split.validation} - {*split.test}) == size == sum(map(len, split[:2]))
+    assert {*small.training} <= {*large.training} and {*small.validation} <= {*large.validation}
+
+
+def test_each_seed_is_another_draw():
+    assert len({tuple(blank_task(100).drawn_split(0, 5, seed).training) for seed in range(4)}) == 4
+
+
+def test_sizes_are_sorted_and_checked():
+    tasks = [blank_task(11)]
+    assert training_sizes(["All", 8, "0", "8"], tasks) == [0, 8, None]
+    assert [training_sizes(each, tasks) for each in (0, "all", ())] == [[0], [None], []]
+    for size in (1, 9, -2, 2.5, "some"):
+        with pytest.raises(InputError, match=f"cannot be {size};.* to 8"):
+            training_sizes([size], tasks)
+
+
+def test_an_interval_can_cover_the_chance_of_the_draw():
+    base = np.tile([5, 10, 10], (30, 3, 1))
+    system = np.tile([[9, 10, 10], [8, 10, 10], [4, 10, 10]], (30, 1, 1))
+    assert paired_bootstrap(base, system) == pytest.approx((20, 20, 20))
+    assert paired_bootstrap(base, system, resample_runs=True) == pytest.approx((20, -10, 40))
+
+
+def test_a_prior_is_added_to_the_log_odds():
+    found = with_prior(np.array([[0.7, 0.2, 0.1]]), np.array([[1.0, -2.0]]))[0]
+    assert found.sum() == pytest.approx(1)
+    assert np.log(found[1:] / found[0]) == pytest.approx(np.log([2 / 7, 1 / 7]) + np.array([1, -2]))
+
+
+def test_each_relation_listens_to_its_own_edges(root):
+    phrases = [Phrase(trigger) for trigger in ("count", "cast", "election", "rig", "riot")]
+    pairs = np.array([[0, 1], [1, 2], [3, 4]])
+    example, encoder = Example(None, pairs, np.zeros(3), no_knowledge(5, 3)), load_encoder(root / "encoder")
+    found = {name: prior.terms(name, encoder, [example], [phrases])[0] for name in ("subevent", "temporal", "causal")}
+    assert {name: np.expm1(each[:, :, 0]).round().tolist() for name, each in found.items()} == {
+        "subevent": [[0, 0], [0, 7], [0, 0]],
+        "temporal": [[0, 2], [0, 0], [1, 0]],
+        "causal": [[0, 0], [0, 7], [1, 0]],
+    }
+    assert [each.shape[2] for each in found.values()] == [4, 2, 4]
+    assert (found["subevent"][1, 1] > found["subevent"][1, 0]).all()  # an election has casting, and not the reverse
+
+
+@pytest.mark.parametrize("size", [0, 3])
+def test_only_the_labels_of_the_drawn_documents_count(root, tmp_path, size):
+    [task] = read_tasks(root / "hieve", "hieve")
+    split = task.drawn_split(0, size, 1)
+    instances = [
+        own if position in split.training + split.validation else [each._replace(label=1) for each in own]
+        for position, own in enumerate(task.instances)
+    ]
+    preparer, found = Preparer(SMALL_ENCODER, "en_core_web_sm", root / "features"), []
+    for name, each in (("true", task), ("false", replace(task, instances=instances))):
+        experiment = Experiment(each, preparer, RelationSettings(**QUICK), KnowledgeSource(root / "encoder"))
+        experiment.cross_validate("knowledge", [1], tmp_path / name, size)
+        with np.load(next((tmp_path / name).glob("*-0.npz"))) as fold:
+            found.append([array.tolist() for array in fold.values()])
+    assert found[0] == found[1]
+
+
+def test_a_curve_has_rows_for_each_size_and_a_plot(root):
+    project, outputs = Project(root / "project", relations=QUICK), [root / "curve.json", root / "curve.svg"]
+    options = {"knowledge": root / "encoder", "systems": ["knowledge", "base"]}
+    rows = project.evaluate_relations(
+        root / "hieve", "hieve", train_documents=["all", 2, 0], outputs=outputs, **options
+    )
+    intra = [row for row in rows if row["scope"] == "intra"]
+    assert [(row["train_documents"], row["system"], row["paper"], row["gain"] is not None) for row in intra] == [
+        (0, "knowledge", None, False),
+        (2, "base", None, False),
+        (2, "knowledge", None, True),
+        ("all", "base", 47.9, False),
+        ("all", "knowledge", None, True),
+    ]
+    usual = project.evaluate_relations(root / "hieve", "hieve", **options)
+    assert [{"train_documents": "all"} | row for row in usual] == rows[-6:]
+    assert {row["train_documents"] for row in read_json(outputs[0])["details"]["folds"]} == {0, 2, "all"}
+    assert outputs[1].read_text().count("Gold documents") == 3
+
+
+def test_what_cannot_be_run_is_refused(root, tmp_path):
+    project = Project(tmp_path / "project", relations=QUICK)
+    faults = {
+        "pass --knowledge": {},
+        "add --system knowledge": {"knowledge": root / "encoder", "systems": ["base"]},
+        "leave out --train-documents": {"predictions": tmp_path / "mine.csv"},
+    }
+    for message, options in faults.items():
+        with pytest.raises(InputError, match=message):
+            project.evaluate_relations(root / "hieve", "hieve", train_documents=0, **options)
+    with pytest.raises(InputError, match="choose from base, links, embeddings"):
+        project.train_relations(root / "hieve", "hieve", system="knowledge", knowledge=root / "encoder")
