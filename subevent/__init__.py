@@ -8,15 +8,19 @@ from subevent.ingest.readers.records import ReadOptions
 
 if TYPE_CHECKING:
     from subevent.models.embeddings.encoder import load_encoder
+    from subevent.models.embeddings.vectorizer import PhraseVectorizer
     from subevent.phrase import Phrase
     from subevent.project import Project
+    from subevent.standalone import extract
 
-__all__ = ["Phrase", "Project", "ReadOptions", "SubeventError", "load_encoder"]
+__all__ = ["Phrase", "PhraseVectorizer", "Project", "ReadOptions", "SubeventError", "extract", "load_encoder"]
 
 # Imported on first use, so that `import subevent` loads neither torch nor the database driver.
 _HOMES = {
     "Phrase": "subevent.phrase",
+    "PhraseVectorizer": "subevent.models.embeddings.vectorizer",
     "Project": "subevent.project",
+    "extract": "subevent.standalone",
     "load_encoder": "subevent.models.embeddings.encoder",
 }
 

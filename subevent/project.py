@@ -14,6 +14,7 @@ from subevent.workspace import PathLike, Rows, Workspace
 if TYPE_CHECKING:
     from subevent.api.outcome import Outcome
     from subevent.api.reviewing import Verdict
+    from subevent.api.texts import Texts
     from subevent.ingest.file_names import Inputs
     from subevent.ingest.readers.records import ReadOptions
     from subevent.ingest.tokens import Parse
@@ -100,11 +101,16 @@ class Project:
 
         return ingesting.ingest(self._workspace, inputs, options)
 
-    def extract(self, inputs: Inputs, options: ReadOptions | None = None) -> Outcome:
-        """Return the pattern hits of some text, in the order of its sentences. The project is left as it is."""
+    def extract(
+        self, inputs: Inputs | None = None, options: ReadOptions | None = None, *, texts: Texts | None = None
+    ) -> Outcome:
+        """Return the pattern hits of some text, in the order of its sentences. The project is left as it is.
+
+        `texts` gives the documents as strings, in place of files. A row's `document` is then a position or key in it.
+        """
         from subevent.api import ingesting
 
-        return ingesting.extract(self._workspace, inputs, options)
+        return ingesting.extract(self._workspace, inputs, options, texts)
 
     def nouns(self) -> Rows:
         """Return the event nouns and names that the corpus taught, and those that it nearly did, commonest first."""
@@ -416,6 +422,7 @@ class Project:
         predictions: PathLike | None = None,
         texts: PathLike | None = None,
         documents: int | None = None,
+        train_documents: int | str | Sequence[int | str] = (),
         outputs: Sequence[PathLike] = (),
         **settings: Any,
     ) -> Rows:
@@ -423,6 +430,7 @@ class Project:
 
         With `predictions`, that file is scored as the system `predictions`, and only the named `systems` are run.
         `documents` takes a slice. Each of `outputs` gets the report as JSON or a plot. `settings` are of `[relations]`.
+        `train_documents`, such as `[0, 5, "all"]`, gives a learning curve: the gold documents that a fold learns from.
         """
         from subevent.api import relations
 
@@ -436,6 +444,7 @@ class Project:
             predictions,
             texts,
             documents,
+            train_documents,
             outputs,
             **settings,
         )

@@ -7,13 +7,15 @@ import polars as pl
 
 from subevent import progress
 from subevent.api.outcome import Outcome, note_dropped
+from subevent.api.texts import FILE_NAME, GivenTexts, Texts, files_or_texts
 from subevent.ingest import mining
-from subevent.ingest.adding import add_files
+from subevent.ingest.adding import add_documents, add_files
 from subevent.ingest.cluster import require_reachable
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.file_names import Inputs, named_files, vanished_files
 from subevent.ingest.lexicon import wordnet_event_nouns
-from subevent.ingest.readers.records import ReadOptions, Report
+from subevent.ingest.readers.documents import prose_documents
+from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 from subevent.ingest.shards import Shards
 from subevent.stages.ingest import INGEST, NOUNS
 from subevent.stages.runner import running
@@ -41,20 +43,35 @@ def ingest(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) ->
         return Outcome([runner.update(INGEST).counts()], report.skipped)
 
 
-def extract(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Outcome:
+def extract(workspace: Workspace, inputs: Inputs | None, options: ReadOptions | None, texts: Texts | None) -> Outcome:
+    if isinstance(given := files_or_texts(inputs, options, texts), GivenTexts):
+        return _extract_texts(workspace, given)
     with (
-        named_files(inputs, open_corpus(workspace), workspace.folder) as files,
+        named_files(given, open_corpus(workspace), workspace.folder) as files,
         tempfile.TemporaryDirectory() as scratch,
     ):
         corpus = Corpus(Path(scratch))
         report = _add(workspace, corpus, files, options)
-        with Shards(workspace.settings.workers) as shards:
-            hits, _ = mining.find_hits(corpus, mining.learn_rules(corpus, ingest_settings(workspace), shards), shards)
-        places = corpus.documents().select(document="id", sentence="sentences").explode("sentence")
-        places = places.unique(maintain_order=True).with_row_index()
-        table = hits.join(places, on="sentence").join(corpus.sentences(), left_on="sentence", right_on="id")
-        table = table.sort("index", "spans", "relation").with_columns(sentence=pl.col("text"))
-        return Outcome(table.select(HIT_COLUMNS).collect().to_dicts(), report.skipped)
+        return Outcome(_hits(workspace, corpus), report.skipped)
+
+
+def _extract_texts(workspace: Workspace, given: GivenTexts) -> Outcome:
+    entries = (Entry(0, RawDocument(str(number), None, None, text)) for number, text in enumerate(given.documents))
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus, report = Corpus(Path(scratch)), Report()
+        add_documents(corpus, FILE_NAME, prose_documents(entries, report))
+        note_dropped(report)
+        return given.with_own_keys(Outcome(_hits(workspace, corpus)))
+
+
+def _hits(workspace: Workspace, corpus: Corpus) -> Rows:
+    with Shards(workspace.settings.workers) as shards:
+        hits, _ = mining.find_hits(corpus, mining.learn_rules(corpus, ingest_settings(workspace), shards), shards)
+    places = corpus.documents().select(document="id", sentence="sentences").explode("sentence")
+    places = places.unique(maintain_order=True).with_row_index()
+    table = hits.join(places, on="sentence").join(corpus.sentences(), left_on="sentence", right_on="id")
+    table = table.sort("index", "spans", "relation").with_columns(sentence=pl.col("text"))
+    return table.select(HIT_COLUMNS).collect().to_dicts()
 
 
 def nouns(workspace: Workspace) -> Rows:

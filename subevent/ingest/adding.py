@@ -72,6 +72,13 @@ def add_files(corpus: Corpus, paths: dict[str, Path], options: ReadOptions, repo
         )
 
 
+def add_documents(corpus: Corpus, name: str, documents: Iterable[Document]) -> None:
+    """Add documents that no file holds to a scratch corpus. Their ids are `name#key`."""
+    addition = _Addition(corpus, ReadOptions(), Report(), lambda _: None)
+    file = corpus.with_documents(StoredFile(name), addition.table(name, documents))
+    corpus.commit(addition.files | {name: file}, addition.blocks.finish(), addition.only_adds)
+
+
 class _Addition:
     """The manifest's entries as they will be once the files that have been added are committed."""
 
@@ -144,7 +151,7 @@ class _Addition:
     ) -> StoredFile:
         first_skip = len(self._report.skipped)
         chosen: dict[str, Any] = {key: tuple(each) if isinstance(each, list) else each for key, each in options.items()}
-        documents = self._table(name, read_documents(path, ReadOptions(**chosen), self._report))
+        documents = self.table(name, read_documents(path, ReadOptions(**chosen), self._report))
         skipped = [[file.removeprefix(shown_name(path)), *rest] for file, *rest in self._report.skipped[first_skip:]]
         lost = documents.clear()
         if earlier and earlier.content != content and skipped:
@@ -163,7 +170,7 @@ class _Addition:
         )
         return self._corpus.with_documents(file, pl.concat([kept, lost.join(kept, on="id", how="anti")]))
 
-    def _table(self, name: str, documents: Iterable[Document]) -> pl.DataFrame:
+    def table(self, name: str, documents: Iterable[Document]) -> pl.DataFrame:
         rows, tables = (self._row(name, document) for document in documents), [pl.DataFrame(schema=DOCUMENTS)]
         while batch := list(islice(rows, DOCUMENT_BATCH_SIZE)):
             tables.append(pl.DataFrame(batch, DOCUMENTS, orient="row"))

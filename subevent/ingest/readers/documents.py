@@ -1,6 +1,6 @@
 """Any input file as a stream of documents."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
@@ -19,7 +19,12 @@ def read_documents(path: Path, options: ReadOptions, report: Report) -> Iterator
 
     A file that cannot be used raises `InputError`; one that is cut short does so after its earlier documents.
     """
-    for _, raw, parses in _entries(Path(path), options, report):
+    return prose_documents(_entries(Path(path), options, report), report)
+
+
+def prose_documents(entries: Iterable[Entry], report: Report) -> Iterator[Document]:
+    """Mend each entry's text and split it into sentences. Yield those that have any English prose."""
+    for _, raw, parses in entries:
         if parses is None:
             text = mend(raw.text)
             written = [text[start:end] for start, end in document_spans(text)]
