@@ -72,7 +72,7 @@ def _subject(parse: Parse, verb: int) -> tuple[int | None, bool]:
         and parse.lemmas[verb] not in _INTRANSITIVE
         and not parse.children(verb, "aux", "obj", "ccomp")
     )
-    if dep == "conj" and parse.pos[head] == "VERB":
+    if dep == "conj" and parse.pos[head] in ("VERB", "AUX"):
         shared, first_is_passive = _subject(parse, head)
         return shared if own is None else own, passive or (first_is_passive and participle)
     if own is not None or head < 0:

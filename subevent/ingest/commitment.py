@@ -66,7 +66,7 @@ AVERTING = _words(
 """An event that is the object did not take place: "averted a strike"."""
 
 SUPPORTING = _words(
-    "experience suffer sustain undergo perform conduct execute initiate stage have do make take begin start"
+    "experience suffer sustain undergo perform conduct execute initiate stage have do make take begin start continue"
 )
 """The verb adds nothing to an event that is its object: "suffered a stroke"."""
 

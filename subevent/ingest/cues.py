@@ -6,6 +6,7 @@ from functools import lru_cache
 from subevent import wordnet
 from subevent.ingest import adverbs, event_kinds, refinements
 from subevent.ingest.arguments import is_time
+from subevent.ingest.fragments import is_past
 from subevent.ingest.lexicon import Lexicon, wordnet_event_nouns
 
 _PAPER_CUES = (
@@ -17,7 +18,7 @@ _ADDED_CUES = (
     r"whil(?:e|st) (?:he|she|they|we|i|on|in|at|[^,;]{0,60}ing)",
     r"(?:and|but) (?:\w+ )?(?:then|later|subsequently|eventually|finally)",
     r"by \w+ing|(?:minutes?|hours?|days?|seconds?|weeks?|way) into",
-    r"(?:was|were) (?:\w+ly )?\w+ing [^.;]* (?:and|but)",
+    r"(?:was|were) (?:\w+ly )?\w+ing [^.;]* (?:and|but|\w+ing)",
     r"(?<!such )(?<!well )(?<!known )as (?:he|she|they|we|i|it|(?:[\w#'-]+ ){1,4}(?:\w+ed|was|were|began))",
     adverbs.CUE,
 )
@@ -97,7 +98,8 @@ def _may_have_event_as_subject(words: list[str], nouns: Lexicon) -> bool:
             verb = next((word for word in words[i + 1 : i + 4] if word not in _BEFORE_VERB), "")
             if _PARENT_VERB.fullmatch(verb):
                 return True
-            if event_kinds.is_force(noun) and (_is_action(verb) or "by" in words[max(0, i - 3) : i]):
+            placed = verb in ("in", "on", "at", "near") and any(map(is_past, words[i + 3 : i + 7]))
+            if event_kinds.is_force(noun) and (placed or _is_action(verb) or "by" in words[max(0, i - 3) : i]):
                 return True
     return False
 

@@ -41,7 +41,8 @@ _CAUSES = ("noun.state", "noun.event", "noun.act", "noun.process", "noun.phenome
 _EVENT_SLOTS: dict[str, tuple[str, ...]] = dict.fromkeys(
     "experience suffer sustain undergo perform conduct execute".split(), ("obj", "nsubj:pass")
 )
-_EVENT_SLOTS |= {"cause": ("nsubj", "nsubj:pass", "obj", "obl:agent"), "result": ("nsubj", "obl"), "occur": ("nsubj",)}
+_EVENT_SLOTS |= {"cause": ("nsubj", "nsubj:pass", "obj", "obl:agent"), "result": ("nsubj", "obl")}
+_EVENT_SLOTS |= dict.fromkeys(("occur", "happen", "begin", "ensue"), ("nsubj",))
 _LEAST_SHARE_IN_SLOT = 0.1
 _WORD_IN_FULL = re.compile(r"(?=.*[aeiouy])[a-z][a-z-]{3,}[a-z]")  # not "svc" or "tkof"
 
@@ -188,7 +189,8 @@ def _is_name_of_event(parse: Parse, token: int, name: str, nouns: Lexicon) -> bo
         return bool(preposition(parse, token)) and not parse.children(token, "det", "nmod:poss")
     # One event names a phase or kind of another: "landing roll". And "exhaustion" alone is not "fuel exhaustion".
     is_noun = parse.pos[token - 1] == "NOUN" or (first.endswith("ing") and parse.deps[token - 1] == "compound")
-    alone = rest[0] in nouns or not wordnet.senses(rest[0], "n")
+    first_senses = [sense.supersense for sense in wordnet.senses(rest[0], "n")[:1]]
+    alone = not first_senses or (rest[0] in nouns and first_senses != ["noun.state"])
     return is_noun and compounds.can_classify(first) and (eventness(first) >= _CAPITALISED_SHARE or not alone)
 
 

@@ -237,12 +237,12 @@ def _as_conjunct(parse: Parse, token: int, first: int) -> Fact:
     joiners = {parse.lemmas[i] for i in (*parse.children(token, "cc"), *parse.children(first, "cc")) if i < token}
     has_own_tense = any(lemma != "to" for lemma in _lemmas(parse, token, "aux", "aux:pass"))
     active_past = is_past(parse.words[token].lower()) and parse.words[first].lower() == parse.lemmas[first]
-    if "but" in joiners or has_own_tense or active_past:
+    if "but" in joiners or has_own_tense or active_past or parse.pos[first] == "ADJ":
         return Fact(around.status)
     own = _own_fact(parse, first)
     shares_auxiliary = bool(parse.children(first, "aux", "aux:pass"))
     bare = parse.words[token].lower() == parse.lemmas[token] and parse.lemmas[token] not in UNCHANGING_VERBS
-    negated = "nor" in joiners or (own.negated and ("or" in joiners or bare or not joiners))
+    negated = "nor" in joiners or (own.negated and ("or" in joiners or bare or (shares_auxiliary and not joiners)))
     if negated and _is_negated(parse, token):  # both share "no one"
         negated = False
     return Fact(own.status if shares_auxiliary else STATED, negated).within(around)
@@ -319,7 +319,10 @@ def _as_adverbial(parse: Parse, token: int, head: int) -> Fact:
         return _UNASSERTED if not (mark.startswith("so") and _is_past_tense(parse, token)) else Fact()
     if admitted and above.negated:
         return _UNASSERTED
-    return Fact(STATED if _is_past_tense(parse, token) and mark else above.status)
+    is_own_clause = mark or "when" in _lemmas(parse, token, "advmod")
+    if not is_own_clause and preposition(parse, head) == "without" and "or" in parse.lemmas[token:]:
+        return _UNASSERTED  # "without braking, turning or signalling", misread as no list
+    return Fact(STATED if is_own_clause and _is_past_tense(parse, token) else above.status)
 
 
 def _under_noun(parse: Parse, token: int, noun: int) -> Fact:

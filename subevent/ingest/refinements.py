@@ -50,10 +50,10 @@ _NO_PARENTS = frozenset(
 )
 _NO_PERIODS = frozenset("administration government life history term interest line point number".split())
 _LOOKED_THROUGH = (commitment.IMPLYING | {"fail", "refuse", "decline", "neglect", "forget", "unable"}).union(
-    "have force elect choose report become expect schedule slate set due likely".split()
+    "have force elect choose see hear observe report become expect schedule slate set due likely".split()
 ) - {"allow", "permit", "let", "enable", "remember"}
 _REPORTING = frozenset("report describe recall deny cause".split())
-_DEPENDENTS = ("obj", "obl", "nmod", "obl:agent", "obl:unmarked", "advmod", "appos")
+_DEPENDENTS = ("obj", "obl", "nmod", "obl:agent", "obl:unmarked", "advmod", "appos", "xcomp", "advcl")
 _PATHS = frozenset({"into", "over", "through", "off", "down", "under"})
 _NAMED_AFTER = frozenset("name model pattern style look take chase seek".split())
 _EMPTY_VERBS = frozenset(
@@ -178,7 +178,7 @@ def reattached(parse: Parse, governor: int, word: str, nouns: Lexicon) -> int:
             verb = parse.heads[token]
             is_object = parse.deps[token] == "obj" and word != "in" and parse.lemmas[verb] not in _REPORTING
             return verb if is_object else token
-        if word == "in" and parse.deps[token] in ("obl", "nmod"):
+        if word == "in" and parse.deps[token] in ("obl", "nmod") and not is_time(parse.lemmas[token]):
             break
         token = parse.heads[token]
     return token if parse.pos[token] in ("VERB", "AUX") else governor
@@ -201,6 +201,8 @@ def meant_event(parse: Parse, token: int, nouns: Lexicon) -> int:
         noun = patient if agent is None else agent
     elif lemma == "be":
         noun = parse.child(token, "xcomp", "nsubj") if parse.children(token, "expl") else None
+    elif lemma in ("involve", "engage"):  # "was engaged in a turn"
+        noun = next((i for i in parse.children(token, "obl") if preposition(parse, i) == "in"), None)
     elif lemma == "come":  # "came into contact with"
         noun = next((i for i in parse.children(token, "obl") if parse.lemmas[i] == "contact"), None)
     elif patient is not None and _is_support(parse, token, patient):

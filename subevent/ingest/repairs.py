@@ -6,9 +6,12 @@ from subevent import wordnet
 from subevent.ingest.arguments import is_time, preposition
 from subevent.ingest.factuality import UNCHANGING_VERBS
 from subevent.ingest.fragments import is_past
+from subevent.ingest.lexicon import eventness
 from subevent.ingest.tokens import Parse
 from subevent.phrase import PARTICLES
 
+_OPENERS = ("while", "when", "as")
+_LEAST_EVENTNESS = 0.5
 _NOMINAL = ("NOUN", "PROPN", "PRON")
 _TWO_WORD_PREPOSITIONS = {("prior", "to"), ("subsequent", "to"), ("owing", "to"), ("due", "to")}
 
@@ -127,6 +130,25 @@ def _participle_before_object(tree: Parse, verb: int) -> None:
         tree.attach(noun, verb, "obj")
 
 
+def _opening_clause_as_main(tree: Parse, verb: int) -> None:
+    """In "while he was painting the ladder slipped" the clause with "while" is not the main one."""
+    mark = next((i for i in tree.children(verb, "mark", "advmod") if tree.lemmas[i] in _OPENERS), None)
+    if mark is None:
+        return
+    if mark + 1 < verb and tree.heads[mark + 1] == verb and tree.deps[mark + 1].startswith("csubj"):
+        tree.attach(mark, mark + 1, tree.deps[mark])  # "while landing the airplane bounced"
+        tree.deps[mark + 1] = "advcl"
+    elif tree.deps[verb] == "root":
+        later = (i for i in range(verb + 1, len(tree.words)) if tree.pos[i] == "VERB" and tree.deps[i][:3] == "acl")
+        main = next((i for i in later if is_past(tree.words[i]) and not tree.children(i, "obl:agent")), None)
+        if main is not None:
+            subject = tree.heads[main]
+            tree.attach(main, -1, "root")
+            tree.attach(verb, main, "advcl")
+            if not tree.children(main, "nsubj", "nsubj:pass"):
+                tree.attach(subject, main, "nsubj")
+
+
 def _gerund_after_during(tree: Parse, verb: int) -> None:
     """Only a noun can follow "during"."""
     if tree.lemmas[verb - 1] == "during" and tree.heads[verb - 1] == verb and not tree.children(verb, "obj"):
@@ -137,9 +159,10 @@ def _gerund_after_during(tree: Parse, verb: int) -> None:
 def _adjective_as_verb_or_noun(tree: Parse, token: int) -> None:
     """In "touched down, bounced and veered" and "made landfall" there are no adjectives."""
     word, head = tree.words[token].lower(), tree.heads[token]
-    if tree.deps[token] == "conj" and tree.pos[head] == "VERB" and is_past(word):
+    if is_past(word) and (tree.children(token, "aux:pass") or (tree.deps[token], tree.pos[head]) == ("conj", "VERB")):
         tree.pos[token], tree.lemmas[token] = "VERB", wordnet.verb_lemma(word, inflected=True)
     is_noun = not wordnet.senses(word, "a") and (wordnet.senses(word, "n") or preposition(tree, token) == "during")
+    is_noun = is_noun or (tree.children(token, "case") and eventness(word) >= _LEAST_EVENTNESS)  # "on short final"
     if is_noun and tree.deps[token] in ("obj", "obl", "nmod", "nsubj", "nsubj:pass"):
         tree.pos[token] = "NOUN"
 
@@ -169,6 +192,7 @@ _REPAIRS = {
         _conjunct_of_other_tense,
         _subject_of_other_number,
         _participle_before_object,
+        _opening_clause_as_main,
         _gerund_after_during,
         _direction,
     ),

@@ -36,6 +36,7 @@ _TAKE_ON = frozenset(
 )
 _TAKE_AT = frozenset("look aim direct target hint point arrive scoff balk laugh marvel guess be".split())
 _NO_EVENTS = frozenset({"root", "det", "case", "punct", "nsubj", "cc", "mark"})
+_PLACING = ("in", "on", "at", "during")
 _FEATURING = frozenset("feature involve see include consist comprise".split())
 _OPENING = frozenset("begin start open end close conclude culminate continue finish".split())
 _REMOTE = frozenset(
@@ -65,13 +66,20 @@ def _prepositional(parse: Parse, token: int, nouns: Lexicon) -> Iterator[Link]:
     """Find "on final approach", "at the meeting", "an hour into the flight" and "as part of the raid"."""
     words = preposition(parse, token).split()
     word, noun, head = "".join(words[-1:]), parse.lemmas[token], parse.heads[token]
-    if words[:1] in (["while"], ["when"]) and word in ("in", "during", "on", "at"):
+    case = min(parse.children(token, "case", "mark"), default=0)
+    if not {"while", "when"}.isdisjoint(parse.lemmas[max(0, case - 1) : case + 1]) and word in (
+        "in",
+        "during",
+        "on",
+        "at",
+    ):
         yield from introduced(parse, token, "subevent", word, True, nouns)
     elif (word, noun) == ("as", "part") and of_object(parse, token) is not None:
         yield from introduced(parse, token, "subevent", "part of", True, nouns)
     elif (word, noun) == ("at", "time") and of_object(parse, token) is not None:
-        if is_ongoing(parse, head):  # "was welding at the time of the blast"
-            yield from introduced(parse, token, "subevent", "at", False, nouns)
+        for parent in _background(parse, head, nouns):  # "was welding at the time of the blast"
+            parent = refinements.meant_event(parse, parent, nouns)
+            yield Link("subevent", "at", parent, refinements.whole_event(parse, token, word))
     elif word == "into":
         measure = parse.children(token, "case", "mark")[0] - 1
         is_length = parse.pos[measure] == "NOUN" and is_time(parse.lemmas[measure])
@@ -143,8 +151,8 @@ def _background(parse: Parse, token: int, nouns: Lexicon) -> list[int]:
                 token, "xcomp"
             ):
                 found += [token] * (not found)
-            elif parse.lemmas[token] == "be":
-                places = (i for i in parse.children(token, "obl") if preposition(parse, i) in ("in", "on", "at"))
+            elif parse.lemmas[token] in ("be", "involve", "engage"):
+                places = (i for i in parse.children(token, "obl") if preposition(parse, i) in _PLACING)
                 found += [i for i in places if trigger_at(parse, refinements.whole_event(parse, i, "in"), nouns)]
             if parse.children(token, "nsubj", "nsubj:pass") and parse.deps[token] != "acl:relcl":
                 break
@@ -185,6 +193,9 @@ def _tells_time(parse: Parse, verb: int) -> bool:
 def _participle(parse: Parse, verb: int, nouns: Lexicon) -> Iterator[Link]:
     """Find "Walking home, she fell" and "A bomb exploded, killing two"."""
     main = parse.heads[verb]
+    if parse.deps[verb] == "acl" and parse.children(verb, "obj") and parse.deps[main] in ("obl", "nmod"):
+        for parent in _background(parse, main, nouns)[:1]:  # "was working on the roof installing panels"
+            yield from _to_each(parse, "participle", parent, verb, nouns)
     if parse.deps[verb] == "xcomp" and parse.lemmas[main] not in ("work", "assist"):
         return
     if parse.pos[main] != "VERB" or parse.deps[verb] not in ("advcl", "xcomp"):

@@ -28,6 +28,7 @@ from tests.extracting import pairs, parsed, whole_hits
         ("The pilot had not yet initiated the turn during the climb.", "not [turn]", "stated"),
         ("Rebels tried to seize the airport during the coup.", "[try] to seize", "stated"),
         ("He was convicted of killing two men during the riot.", "[kill] man", "stated"),
+        ("The jet was not able to climb and collided with a fence during the takeoff.", "jet [collide]", "stated"),
         ("Witnesses said that troops burned cars during the riot.", "[burn] car", "stated"),
         ("The mayor will cut a ribbon during the ceremony.", "[cut] ribbon", "expected"),
         ("The mayor is expected to cut a ribbon during the ceremony.", "[cut] ribbon", "expected"),

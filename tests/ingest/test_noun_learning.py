@@ -54,6 +54,7 @@ def test_a_name_that_recurs_is_learnt_and_a_description_is_not():
         ("the forced landing", {}, "[forced landing]"),
         ("the takeoff roll", {}, "[takeoff roll]"),
         ("the aborted takeoff", {}, "[aborted takeoff]"),
+        ("the fuel starvation", {}, "[fuel starvation]"),
         ("the second landing", {}, "[landing]"),
         ("the brake test", {}, "[test]"),
         ("the brake test", {"add": ["Brake Tests"]}, "[brake test]"),

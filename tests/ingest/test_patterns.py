@@ -87,6 +87,8 @@ def test_the_papers_patterns(sentence, hit, refined):
         ),
         ("On final approach, the engine lost power.", {("[final approach]", "[lose] power")}),
         ("She sang a song at the wedding.", {("[wedding]", "[sing] song")}),
+        ("She was trying to move a beam when it struck a wall.", {("[try] to move", "[strike] wall")}),
+        ("The jet was in a descent at the time of the explosion.", {("[descent]", "[explosion]")}),
         ("The screw broke on insertion.", {("[insertion]", "screw [break]")}),
         ("The pump did not start during use.", {("[use]", "pump not [start]")}),
         ("Upon impact, the tank ruptured.", {("[impact]", "tank [rupture]")}),
