@@ -17,7 +17,7 @@ import spacy
 from measuring import Memory, compare, timed
 from threadpoolctl import threadpool_limits
 
-from subevent import Project, assets
+from subevent import Project, assets, process
 from subevent.ingest.lexicon import event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.patterns import Patterns
@@ -55,6 +55,7 @@ def main(corpus: Path, documents: int | None = None) -> None:
         lines = list(islice(file, documents))
     texts = [json.loads(line)["text"] for line in lines]
     peer = spacy_seconds(texts[::SAMPLED]) * words(texts) / words(texts[::SAMPLED])
+    process.claim()  # as the command does
     seconds = {}
     with tempfile.TemporaryDirectory() as scratch:
         part = Path(scratch) / "part.jsonl"

@@ -1,5 +1,6 @@
 """Changes to the whole process. They are made only in the product's own processes, never in a user's program."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ def claim() -> None:
     """Declare that nothing but the product runs in this process, as in the CLI and its workers."""
     global _claimed
     _claimed = True
+    gc.set_threshold(50_000, 20, 20)  # parses are many small objects without cycles, which the default scans in vain
 
 
 def set_default_variable(name: str, value: str) -> None:

@@ -16,20 +16,26 @@ def renamed_pairs(hits: pl.LazyFrame) -> pl.DataFrame:
     """Return each `relation`, `source` and `target` with every `former_source` and `former_target` that it had."""
     pairs = hits.select("relation", *_ENDS, *_FORMER).unique().collect()
     for end, former in zip(_ENDS, _FORMER, strict=True):
-        spellings = pl.Series([_spellings(phrase) for phrase in pairs[end]], dtype=pl.List(pl.String))
-        pairs = pairs.with_columns(pl.concat_list(spellings, former).alias(former)).explode(former)
+        rows = [(name, spelling) for name in _names(pairs[end]) for spelling in _spellings(name)]
+        unnamed = pairs.drop(former).join(
+            pl.DataFrame(rows, dict.fromkeys([end, former], pl.String), orient="row"), on=end
+        )
+        pairs = pl.concat([pairs, pairs.with_columns(pl.col(end).alias(former)), unnamed], how="diagonal").unique()
     changed = pl.any_horizontal(pl.col(end) != pl.col(former) for end, former in zip(_ENDS, _FORMER, strict=True))
-    return pairs.filter(changed).unique().sort(pl.all())
+    return pairs.filter(changed).sort(pl.all())
+
+
+def _names(phrases: pl.Series) -> pl.Series:
+    """The distinct phrases that have a name of several words."""
+    return phrases.filter(phrases.str.contains(r"\[[^\]]* ")).unique()
 
 
 def _spellings(canonical: str) -> list[str]:
-    """A phrase, and for a name its head and what its words mean if they are no name: `heart [attack]`."""
+    """A name's head, and what its words mean if they are no name: `heart [attack]`."""
     phrase = Phrase.split(canonical)
-    if phrase.kind_of is None:
-        return [canonical]
     unnamed = (each for each in readings(phrase.name) if not each.modifiers and each.negated == phrase.negated)
     first = Phrase(phrase.modifiers[0], phrase.before, phrase.words[len(phrase.before) + 1 :])
-    return [canonical, *map(str, (phrase.kind_of, Phrase.parse(str(first)), *unnamed))]
+    return [str(each) for each in (phrase.kind_of, Phrase.parse(str(first)), *unnamed)]
 
 
 def followed(stored: pl.DataFrame, renamed: pl.DataFrame, relation: str) -> pl.DataFrame:
@@ -45,6 +51,5 @@ def followed(stored: pl.DataFrame, renamed: pl.DataFrame, relation: str) -> pl.D
 
 def kinds(phrases: pl.Series) -> pl.DataFrame:
     """Return the `KIND_OF` edges: each name of several words as `source`, and its head as `target`."""
-    heads = {phrase: Phrase.split(phrase).kind_of for phrase in phrases.filter(phrases.str.contains(r"\[[^\]]* "))}
-    rows = sorted((phrase, str(head)) for phrase, head in heads.items())
+    rows = sorted((name, str(Phrase.split(name).kind_of)) for name in _names(phrases))
     return pl.DataFrame(rows, dict.fromkeys(_ENDS, pl.String), orient="row")
