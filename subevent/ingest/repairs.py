@@ -162,8 +162,8 @@ def _adjective_as_verb_or_noun(tree: Parse, token: int) -> None:
     if is_past(word) and (tree.children(token, "aux:pass") or (tree.deps[token], tree.pos[head]) == ("conj", "VERB")):
         tree.pos[token], tree.lemmas[token] = "VERB", wordnet.verb_lemma(word, inflected=True)
     is_noun = not wordnet.senses(word, "a") and (wordnet.senses(word, "n") or preposition(tree, token) == "during")
-    is_noun = is_noun or (tree.children(token, "case") and eventness(word) >= _LEAST_EVENTNESS)  # "on short final"
-    if is_noun and tree.deps[token] in ("obj", "obl", "nmod", "nsubj", "nsubj:pass"):
+    is_event = tree.children(token, "case") and eventness(word) >= _LEAST_EVENTNESS  # "on short final"
+    if (is_noun or is_event) and tree.deps[token] in ("obj", "obl", "nmod", "nsubj", "nsubj:pass"):
         tree.pos[token] = "NOUN"
 
 
