@@ -28,9 +28,9 @@ from subevent.workspace.contents import open_imports, word_vectors
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     "no definitions": {"definitions": 0},
-    "one run": {"runs": 1},
-    "no scorer": {"scorer": False},
-    "no scorer, no definitions": {"scorer": False, "definitions": 0},
+    "16 runs": {"runs": 16},
+    "no scorer": {"scorer": False, "runs": 16},
+    "no scorer, no definitions": {"scorer": False, "runs": 16, "definitions": 0},
     "no scorer, one run": {"scorer": False, "runs": 1},
 }
 

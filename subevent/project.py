@@ -230,10 +230,10 @@ class Project:
         return rows
 
     def explain(self, parent: str, child: str, limit: int | None = None) -> Rows:
-        """Return the verdict on a pair and what it rests on. Wording that means several pairs gives a row each."""
-        from subevent.api import exploring
+        """Return the verdict on a pair and what it rests on, with a row for each `relation` and pair that is meant."""
+        from subevent.api import explaining
 
-        return exploring.explain(self._workspace, parent, child, limit)
+        return explaining.explain(self._workspace, parent, child, limit)
 
     def query(self, cypher_or_name: str, parameters: Mapping[str, Any] | None = None, write: bool = False) -> Rows:
         """Run Cypher, or a library query with its defaults or the given parameters. Only `write` allows changes."""
@@ -288,6 +288,24 @@ class Project:
 
         return exporting.export_pairs(self._workspace, output, include_rejected)
 
+    def export_statements(
+        self,
+        output: PathLike,
+        *,
+        where: Mapping[str, object] | None = None,
+        since: str | int | None = None,
+        until: str | int | None = None,
+        about: str | None = None,
+    ) -> int:
+        """Write every statement as `.tsv`, `.csv`, `.jsonl` or `.parquet`, once for each document that has it.
+
+        The other arguments choose documents. Returns how many rows were written.
+        """
+        from subevent.api import exporting
+        from subevent.ingest.selection import Selection
+
+        return exporting.export_statements(self._workspace, output, Selection(where, since, until, about))
+
     def export_graph(self, output: PathLike) -> None:
         """Write the whole graph as a `.graphml` file or, given no extension, as a folder of CSV for `neo4j-admin`."""
         from subevent.api import exporting
@@ -297,7 +315,10 @@ class Project:
     # The contextual classifier
 
     def train_classifier(self) -> Rows:
-        """Train the classifier on the seeds' sentences if it is out of date. Returns its scores on held-out pairs."""
+        """Adapt the shipped classifier to the corpus and the verdicts. Returns its agreement with held-out labels.
+
+        With `classifier.acquire`, as in the paper preset, train the paper's classifier instead if it is out of date.
+        """
         from subevent.api import classifier
 
         return classifier.train_classifier(self._workspace)
@@ -316,7 +337,9 @@ class Project:
     def evaluate_classifier(self, path: PathLike, dataset: str, systems: Sequence[str] = ()) -> Rows:
         """Return Table 1, on the intra-sentence pairs of `red` or `hieve`. No system sees a gold label.
 
-        `checked` is the project's classifier. `unchecked` is a second one, trained on every candidate seed and kept.
+        `shipped` needs no project, and has a row for pairs across sentences too.
+        `checked` is the paper's classifier, trained on the project.
+        `unchecked` is a second one, trained on every candidate seed and kept.
         `combined` weighs what `checked` makes of the context with what the scorer makes of the two phrases.
         """
         from subevent.api import classifier
@@ -380,8 +403,9 @@ class Project:
     # Relations, discourse and event types
 
     def annotate(self, inputs: Inputs, options: ReadOptions | None = None) -> Outcome:
-        """Return a row for each event, with what the trained models can say of it. The project is left as it is.
+        """Return a row for each event, with its links, and its type if there is a detector.
 
+        It needs no project, and leaves one as it is.
         `start` and `end` are character offsets in the document's text. `event` numbers a document's events from 1, and
         `parent` and each link's `target` are such numbers.
         """

@@ -29,6 +29,19 @@ EVIDENCE: Schema = {
     ),  # for each sentence, the start and end of the source's trigger, then the target's
 }
 
+STATEMENTS: Schema = {
+    "sentence": pl.UInt64,
+    "relation": pl.String,  # subevent, before or causes
+    **PAIR,
+    "status": pl.String,  # stated or expected
+    "pattern": pl.String,  # null if no pattern joins the two events
+    "wording": pl.UInt64,
+    "spans": pl.List(pl.Int32),
+    "confidence": pl.Float64,  # the classifier's, for this sentence; null if it was not asked
+}
+BELIEVED = 0.5
+"""The confidence from which a statement counts."""
+
 IMPORTED_PAIRS: Schema = {
     "kind": pl.String,  # candidates, subevents, before or causes
     **PAIR,

@@ -97,7 +97,7 @@ def build_pairs(project, keep_models=False):
 def mined(project):
     """All that later stages read of the text."""
     corpus, derived = corpus_of(project), project.folder / "derived"
-    tables = [pl.read_parquet(derived / f"{name}.parquet", glob=False) for name in ("pairs", "mentions")]
+    tables = [pl.read_parquet(derived / "pairs.parquet", glob=False)]
     tables += [table.sort("id").collect() for table in (corpus.documents(), corpus.sentences())]
     return [table.rows() for table in tables], INGEST.last_run(workspace_of(project)).fingerprint
 

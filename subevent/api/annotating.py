@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from subevent import progress
+from subevent.api.linking import Linker
 from subevent.api.outcome import Outcome, note_dropped
 from subevent.errors import InputError
 from subevent.ingest.event_phrases import events, mention_phrase
 from subevent.ingest.file_names import Inputs, named_files
-from subevent.ingest.lexicon import event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.readers.documents import read_texts
 from subevent.ingest.readers.input_file import shown_name
@@ -21,30 +21,25 @@ from subevent.ingest.tokens import Parse
 from subevent.models.detector.context import Context
 from subevent.models.detector.evidence import loaded
 from subevent.models.detector.records import Detection
-from subevent.models.relations.annotator import Annotator
 from subevent.models.relations.document import EventDocument, Span
-from subevent.models.relations.hierarchy import nearest_parents
 from subevent.stages.event_types import TYPES, detector_folder, detector_version
-from subevent.stages.ingest import INGEST
-from subevent.stages.relation_model import load_relation_model, relation_folder
+from subevent.stages.ingest import project_rules
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus
 
 _DETECTED = ("type", "pattern", "origin")
 EVENT_COLUMNS = ("document", "event", "start", "end", "text", "phrase", *_DETECTED, "parent", "links", "sentence")
 
-_CORPORA = {"subevent": "hieve", "temporal": "matres", "causal": "esc"}
-
 
 def annotate(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Outcome:
     report, rows = Report(), []
     with named_files(inputs, open_corpus(workspace), workspace.folder) as files:
         documents = _documents(files, options or ReadOptions(), report)
-    annotator = _annotator(workspace)
-    if not TYPES.applies(workspace):
+    linker = Linker(workspace)
+    if workspace.exists and not TYPES.applies(workspace):
         progress.log.info("No event types: this project has no detector; see `subevent train detector --help`.")
     for name, text in progress.track(documents, "Annotating"):
-        rows += _annotated(workspace, name, text, annotator, report)
+        rows += _annotated(workspace, name, text, linker, report)
     note_dropped(report)
     return Outcome(rows, report.skipped)
 
@@ -58,18 +53,7 @@ def detect_types(workspace: Workspace, parses: list[Parse]) -> list[list[Detecti
     return detector.detect([Context(parse, names=detector.needs_names) for parse in parses])
 
 
-def _annotator(workspace: Workspace) -> "Annotator | None":
-    trained = [relation for relation in _CORPORA if relation_folder(workspace, relation).exists()]
-    for relation in (relation for relation in _CORPORA if relation not in trained):
-        command = f"subevent train relations PATH --dataset {_CORPORA[relation]}"
-        progress.log.info("No %s links: this project has no such model; `%s` trains one.", relation, command)
-    if not trained:
-        return None
-    models = [load_relation_model(relation_folder(workspace, relation)) for relation in trained]
-    return Annotator(models, ingest_settings(workspace).parser)
-
-
-def _annotated(workspace: Workspace, name: str, text: str, annotator: "Annotator | None", report: Report) -> Rows:
+def _annotated(workspace: Workspace, name: str, text: str, linker: Linker, report: Report) -> Rows:
     """The models read the normalised sentences, as in `ingest`, and the rows point into the text as written."""
     prose, parser = _prose(text, report), load_parser(ingest_settings(workspace).parser)
     written, plain = list(prose), list(prose.values())
@@ -79,8 +63,7 @@ def _annotated(workspace: Workspace, name: str, text: str, annotator: "Annotator
     parser.recognise_names(parses)
     events = _typed_events(workspace, sentences, parses)
     document = EventDocument.of(name, " ".join(plain), sentences, {span: span for span in events})
-    links = list(annotator.links(document, dict(enumerate(parses)))) if annotator else []
-    parents = nearest_parents(links)
+    links, parents = linker.link(document, parses)
     rows: Rows = []
     for index, mention in enumerate(document.mentions):
         opens, closes = written[mention.sentence]
@@ -98,9 +81,7 @@ def _annotated(workspace: Workspace, name: str, text: str, annotator: "Annotator
 
 def _typed_events(workspace: Workspace, sentences: "list[Span]", parses: "list[Parse]") -> "dict[Span, dict[str, Any]]":
     """Return each event's phrase and detection. A trigger that only the detector finds is an event too."""
-    settings, found = ingest_settings(workspace), {}
-    ingested = INGEST.last_result(workspace)
-    nouns = event_nouns(ingested.learnt_nouns if ingested else (), settings.add_nouns, settings.block_nouns)
+    nouns, found = project_rules(workspace).patterns.nouns, {}
     detected = detect_types(workspace, parses) or [[] for _ in parses]
     for (offset, _), parse, detections in zip(sentences, parses, detected, strict=True):
         tokens = {event.token: (event.token, event.token) for event in events(parse, nouns)}

@@ -37,7 +37,8 @@ def all_downloads(workspace: Workspace) -> list[Download]:
 def fetch_for_build(workspace: Workspace) -> None:
     """Fetch what a build needs after ingestion, so that a failed download stops it before anything is stored."""
     needs_server = not (Address.from_environment() or workspace.database.server.running())
-    for download in [*_vectors(workspace), *([_java(), _neo4j()] if needs_server else [])]:
+    encoders = [_encoder(hub.SMALL_ENCODER)] if workspace.settings.check.scorer else []
+    for download in [*_vectors(workspace), *encoders, *([_java(), _neo4j()] if needs_server else [])]:
         if not download.is_present():
             download.fetch()
 
@@ -64,18 +65,13 @@ def _vectors(workspace: Workspace) -> list[Download]:
 def _encoders(workspace: Workspace) -> list[Download]:
     settings = workspace.settings
     sections = (settings.classifier, settings.relations, settings.discourse, settings.detector)
-    names = dict.fromkeys(
-        workspace.resolve(each.encoder) for each in sections if each.encoder not in ("", WORD_VECTORS)
-    )
-    return [
-        Download(
-            f"encoder {name}",
-            None if Path(name).expanduser().is_dir() else HUB,
-            partial(hub.cached_encoder, name),
-            partial(hub.fetch_encoder, name),
-        )
-        for name in names
-    ]
+    names = [workspace.resolve(each.encoder) for each in sections if each.encoder not in ("", WORD_VECTORS)]
+    return list(map(_encoder, dict.fromkeys([hub.SMALL_ENCODER, *names])))
+
+
+def _encoder(name: str) -> Download:
+    source = None if Path(name).expanduser().is_dir() else HUB
+    return Download(f"encoder {name}", source, partial(hub.cached_encoder, name), partial(hub.fetch_encoder, name))
 
 
 def _java() -> Download:

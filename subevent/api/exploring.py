@@ -9,9 +9,8 @@ from subevent.cypher import library
 from subevent.errors import InputError
 from subevent.kg import lookup
 from subevent.kg.connection import Address
-from subevent.kg.explanations import judged_pairs, with_sentences
 from subevent.kg.hierarchy import walk
-from subevent.kg.lookup import Relatives, every_meaning, find_events, require_events, why_no_relatives
+from subevent.kg.lookup import Relatives, find_events, require_events, why_no_relatives
 from subevent.kg.namespace import in_namespace
 from subevent.kg.queries import library_query, run_library_query, run_query
 from subevent.workspace import Rows, Workspace
@@ -31,19 +30,6 @@ def relatives(
         progress.log.info("%s", reason)
     _note_omitted(omitted)
     return rows
-
-
-def explain(workspace: Workspace, parent: str, child: str, limit: int | None) -> Rows:
-    graph = workspace.database.graph()
-    parents, children = every_meaning(graph, parent), every_meaning(graph, child)
-    pairs = judged_pairs(graph, parents, children, rejected=True)
-    if not pairs:
-        reverse = judged_pairs(graph, children, parents, rejected=True)
-        advice = "it has them the other way round" if reverse else "`subevent children` shows those that it has"
-        raise InputError(f"The graph has no pair with the parent {parent!r} and the child {child!r}; {advice}.")
-    shown = pairs[: limit if limit and limit > 0 else None]
-    _note_omitted(len(pairs) - len(shown))
-    return with_sentences(graph, shown)
 
 
 def query(workspace: Workspace, cypher_or_name: str, parameters: Mapping[str, Any] | None, write: bool) -> Rows:

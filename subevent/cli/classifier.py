@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @command(train, "classifier")
 def train_classifier(project: "Project", format: FormatOption = Format.TABLE) -> None:
-    """Train the contextual classifier on the sentences of accepted pairs, and score it on held-out pairs."""
+    """Adapt the shipped classifier to your corpus and verdicts. With --preset paper, train the paper's instead."""
     print_rows(project.train_classifier(), format)
 
 
@@ -41,7 +41,8 @@ def evaluate_classifier(
     path: Annotated[Path, typer.Argument(help="The corpus's folder.")],
     dataset: Annotated[str, typer.Option(help="red or hieve.")],
     system: Annotated[
-        list[str] | None, typer.Option(help="Only this row: patterns, unchecked, checked or combined. Repeatable.")
+        list[str] | None,
+        typer.Option(help="Only this row: patterns, shipped, unchecked, checked or combined. Repeatable."),
     ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:

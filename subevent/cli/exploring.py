@@ -67,8 +67,8 @@ def similar(
 @command(app, rich_help_panel=READ)
 def explain(
     project: "Project",
-    parent: Annotated[str, phrase_argument("The larger event.")],
-    child: Annotated[str, phrase_argument("Its subevent.")],
+    parent: Annotated[str, phrase_argument("The larger event, the earlier one or the cause.")],
+    child: Annotated[str, phrase_argument("Its subevent, the later event or the effect.")],
     limit: LimitOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:

@@ -161,8 +161,15 @@ def _print_tree(document: str, events: dict[int, dict[str, Any]]) -> None:
 
     root = Tree(Text(progress.printable(document)))
     nodes = {number: Tree(Text(progress.printable(_caption(row, events)))) for number, row in events.items()}
+    parents, loose = {row["parent"] for row in events.values()}, []
     for number, row in events.items():
-        nodes.get(row["parent"], root).children.append(nodes[number])
+        is_linked = row["parent"] or number in parents or any(link["relation"] != "subevent" for link in row["links"])
+        if is_linked or row["type"]:
+            nodes.get(row["parent"], root).children.append(nodes[number])
+        else:
+            loose.append(f"{number} {row['phrase']}")
+    if loose:
+        root.add(Text(progress.printable(f"other events: {', '.join(loose)}"), style="dim"))
     console().print(root)
 
 

@@ -37,7 +37,8 @@ def print_hierarchy(edges: Sequence[Row], near: str, far: str) -> None:
 
 
 def print_explanation(pair: Row) -> None:
-    tree = Tree(_line((pair["parent"], _TRIGGER_STYLES["parent"]), " → ", (pair["child"], _TRIGGER_STYLES["child"])))
+    link = " → " if pair["relation"] == "subevent" else f" {pair['relation'].upper()} "
+    tree = Tree(_line((pair["parent"], _TRIGGER_STYLES["parent"]), link, (pair["child"], _TRIGGER_STYLES["child"])))
     for heading, text in grounds(pair):
         tree.add(_line((f"{heading}: ", "bold"), text))
     sentences = tree.add(_line(("evidence:", "bold"), "" if pair["evidence"] else " the graph has no sentence for it"))

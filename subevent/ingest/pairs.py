@@ -36,6 +36,6 @@ def gather(hits: pl.LazyFrame) -> pl.DataFrame:
 
 
 def mentions(hits: pl.LazyFrame) -> pl.DataFrame:
-    """For each `phrase`, the number of distinct sentences in which a pattern found it."""
+    """For each `phrase`, the number of distinct sentences that have a statement about it."""
     places = pl.concat([hits.select(phrase=end, sentence="sentence") for end in ENDS])
     return places.group_by("phrase").agg(mentions=pl.col("sentence").n_unique().cast(pl.Int64)).sort("phrase").collect()

@@ -10,12 +10,14 @@ def merged(mined: pl.DataFrame, imported: pl.DataFrame) -> pl.DataFrame:
     """One sorted row for each pair, with its counts added up. What only a sentence can tell is null for an import."""
     counts = (pl.col("counts").list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(CONTAINMENT))
     imported = imported.select(*ENDS, *counts, support=pl.coalesce("support", pl.col("counts").list.sum()))
-    both = pl.concat([mined.drop("relation"), imported], how="diagonal_relaxed")
+    origin = pl.when(pl.sum_horizontal(COUNTS) > 0).then(pl.lit("pattern")).otherwise(pl.lit("classifier"))
+    mined = mined.drop("relation").with_columns(origin=origin, imported=False)
+    both = pl.concat([mined, imported.with_columns(origin=pl.lit("import"), imported=True)], how="diagonal_relaxed")
     added = ["support", *COUNTS]
     return (
         both.filter(pl.col("source") != pl.col("target"))
         .group_by(ENDS)
-        .agg(pl.col(added).sum(), pl.exclude(*ENDS, *added).first())
+        .agg(pl.col(added).sum(), pl.col("imported").any(), pl.exclude(*ENDS, *added, "imported").first())
         .sort(ENDS)
     )
 

@@ -14,6 +14,11 @@ def judged_pairs(connection: Connection, parents: Sequence[str], children: Seque
     return connection.read(query, parents=list(parents), children=list(children))
 
 
+def related_pairs(connection: Connection, sources: Sequence[str], targets: Sequence[str]) -> Rows:
+    """Return the `BEFORE` and `CAUSES` edges from any of `sources` to any of `targets`, each with its `relation`."""
+    return connection.read(statement("read/relation_explanations"), parents=list(sources), children=list(targets))
+
+
 def with_sentences(connection: Connection, pairs: Rows) -> Rows:
     """Replace each `evidence` id of the pairs by a `sentence`, `parent_span`, `child_span` and `documents`."""
     ids = sorted({id for pair in pairs for id in pair["evidence"]})
@@ -50,6 +55,8 @@ def marked_pieces(evidence: Mapping[str, Any]) -> list[tuple[str, str | None]]:
 
 def grounds(pair: Mapping[str, Any]) -> list[tuple[str, str]]:
     """Return a pair's verdict and what it rests on, as headings with a line of text each."""
+    if pair.get("relation", "subevent") != "subevent":
+        return [("confidence", f"{pair['confidence']:.2f}"), ("support", str(pair["support"] or 0))]
     verdict = f"accepted (source: {pair['source']})" if pair["accepted"] else f"rejected: {pair['reason']}"
     patterns = f" ({', '.join(pair['patterns'])})" if pair["patterns"] else ""
     lines = [

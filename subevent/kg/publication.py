@@ -7,17 +7,23 @@ from subevent.ingest.pairs import ENDS
 from subevent.ingest.renaming import kinds
 from subevent.kg.candidates import pattern_counts
 from subevent.kg.semantic_check import Checked, event_nodes
+from subevent.kg.support import relation_confidence
 from subevent.kg.sync import Sync
 from subevent.kg.verdicts import Decided
 from subevent.schema import EVIDENCE
+from subevent.settings.graph import CheckSettings
 
 
-def relation_edges(mined: pl.DataFrame, imported: pl.DataFrame, least_support: int) -> pl.DataFrame:
-    """`BEFORE` or `CAUSES`: the mined pairs with enough hits, and every imported one."""
-    mined = mined.filter(pl.col("support") >= least_support).select(*ENDS, "support", *EVIDENCE)
-    both = pl.concat([mined, imported.select(*ENDS, "support")], how="diagonal_relaxed")
-    edges = both.filter(pl.col("source") != pl.col("target")).group_by(ENDS)
-    return edges.agg(pl.col("support").sum(), pl.col(list(EVIDENCE)).first())
+def relation_edges(stated: pl.DataFrame, imported: pl.DataFrame, settings: CheckSettings) -> pl.DataFrame:
+    """Return the `BEFORE` or `CAUSES` edges: every imported pair, and the stated ones that pass the thresholds.
+
+    A pair whose statements were not judged has confidence 1, as has an imported one that gives none.
+    """
+    stated = stated.select(*ENDS, "support", *EVIDENCE, confidence=relation_confidence().fill_null(1.0))
+    stated = stated.filter(pl.col("support") >= settings.relation_support, pl.col("confidence") >= settings.threshold)
+    imported = imported.select(*ENDS, "support", pl.col("confidence").fill_null(1.0))
+    edges = pl.concat([stated, imported], how="diagonal_relaxed").filter(pl.col("source") != pl.col("target"))
+    return edges.group_by(ENDS).agg(pl.sum("support"), pl.max("confidence"), pl.col(list(EVIDENCE)).first())
 
 
 def publish(

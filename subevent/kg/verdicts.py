@@ -24,14 +24,12 @@ def decide(
 
     Of two scored pairs that are each other's reverse, only the more confident stands.
     """
-    mined = pl.col("evidence").is_not_null()
-    scored = candidates.with_columns(origin=pl.when(mined).then(pl.lit("pattern")).otherwise(pl.lit("import")))
-    passing = scored.filter(pl.col("confidence") >= threshold).select(_EDGE)
+    passing = candidates.filter(pl.col("confidence") >= threshold).select(_EDGE)
     added = acquired.with_columns(origin=pl.lit("classifier")).select(_EDGE)
     added = added.join(passing, on=ENDS, how="anti").join(_reversed(passing), on=ENDS, how="anti")
     found = pl.concat([passing, added]).join(verdicts.filter(~pl.col("verdict")), on=ENDS, how="anti")
 
-    known = pl.concat([scored.select(_EDGE), added]).unique(ENDS, keep="last", maintain_order=True)
+    known = pl.concat([candidates.select(_EDGE), added]).unique(ENDS, keep="last", maintain_order=True)
     stated = imported.group_by(ENDS).agg(pl.col("confidence").max().fill_null(1.0), pl.col("support").max())
     stated = stated.join(known.select(*ENDS, *EVIDENCE, hits="support"), on=ENDS, how="left")
     stated = stated.with_columns(support=pl.coalesce("support", "hits", 0), origin=pl.lit("import"))

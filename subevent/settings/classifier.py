@@ -7,11 +7,13 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from subevent.settings.graph import Share
 from subevent.settings.section import Precision, Section
 
-SELECTING = {"model", "selection", "threshold", "votes", "scoring_precision"}
+SELECTING = {"acquire", "model", "selection", "threshold", "votes", "scoring_precision"}
 """The settings that training does not read."""
 
 
 class ClassifierSettings(Section):
+    acquire: bool = False
+    """Whether `build` and `train classifier` train the paper's classifier, and `build` adds the pairs that it finds."""
     model: str | None = None
     """A trained classifier's folder, or another project's, to use in place of training one."""
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -60,7 +62,12 @@ class ClassifierSettings(Section):
     votes: PositiveInt = 1
     """The sentences that must be labelled as showing the relation."""
 
+    @property
+    def in_use(self) -> bool:
+        return self.acquire or self.model is not None
+
     PAPER: ClassVar[dict[str, Any]] = {
+        "acquire": True,
         "encoder": "google-bert/bert-base-uncased",
         "relation_hits": 3,
         "doubted": 0.0,

@@ -35,10 +35,10 @@ class CheckSettings(Section):
     """Each phrase adds edges to at most this many others; 0 is no limit."""
     definitions: NonNegativeInt = 5
     rounds: Annotated[int, Field(ge=1, le=1000)] = 60
-    runs: PositiveInt = 16
+    runs: PositiveInt = 1
     label_share: Share = 0.3
     scorer: bool = True
-    """Without it, a pair's confidence is the share of SLPA runs that agree."""
+    """Whether the shipped models judge statements and pairs. Without them, SLPA alone decides."""
     threshold: Share = 0.75
     relation_support: PositiveInt = 1
     """The pattern hits that a `BEFORE` or `CAUSES` edge needs."""
@@ -48,7 +48,6 @@ class CheckSettings(Section):
     PAPER: ClassVar[dict[str, Any]] = {
         "seed_rule": True,
         "neighbours": 0,
-        "runs": 1,
         "scorer": False,
         "threshold": 0.5,
         "relation_support": 3,

@@ -35,6 +35,9 @@ class Acquire(Stage[Acquired]):
     needs = (CLASSIFIER,)
     files = (ACQUIRED,)
 
+    def applies(self, workspace: Workspace) -> bool:
+        return workspace.settings.classifier.in_use
+
     def inputs(self, workspace: Workspace) -> object:
         model = CLASSIFIER.last_run(workspace)
         text = open_corpus(workspace).fingerprint, INGEST.output(workspace), CHECK.output(workspace, CANDIDATES)
@@ -43,7 +46,7 @@ class Acquire(Stage[Acquired]):
     def settings(self, workspace: Workspace) -> object:
         chosen = workspace.settings.classifier
         shipped = list(map(file_fingerprint, (CALIBRATION, WEIGHTS))) if chosen.selection == "confidence" else None
-        return chosen.model_dump(exclude={"model"}), shipped
+        return chosen.model_dump(exclude={"acquire", "model"}), shipped
 
     def run(self, job: Job) -> Acquired:
         from subevent.models.classifier.scoring import ScoreCache, StoredClassifier  # it imports torch
@@ -107,8 +110,9 @@ def _seeds(workspace: Workspace) -> pl.DataFrame:
 
 def _with_priors(workspace: Workspace, candidates: pl.DataFrame) -> pl.DataFrame:
     """Add each pair's `prior`: the scorer's confidence, from the check or else from the phrases alone."""
-    checked = read_table(workspace.folder / CANDIDATES).filter(pl.lit(workspace.settings.check.scorer))
-    priors = [checked.select(*ENDS, prior="confidence")]
+    checked = read_table(workspace.folder / CANDIDATES)
+    checked = checked if "prior" in checked.columns else checked.clear().with_columns(prior=0.0)
+    priors = [checked.select(*ENDS, "prior")]
     if len(unscored := candidates.select(ENDS).join(checked, on=ENDS, how="anti").sort(ENDS)):
         priors.append(load_judge()(unscored).select(*ENDS, prior="confidence"))
     return candidates.join(pl.concat(priors, how="vertical_relaxed"), on=ENDS, maintain_order="left")

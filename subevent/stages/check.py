@@ -6,7 +6,7 @@ import polars as pl
 
 from subevent import schema, vectors
 from subevent.files import file_fingerprint
-from subevent.kg import candidates, semantic_check
+from subevent.kg import candidates, semantic_check, support
 from subevent.kg.ownership import PUBLISH
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
@@ -14,7 +14,8 @@ from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.weights import WEIGHTS
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.ingest import INGEST, PAIRS, followed, mined_pairs
+from subevent.stages.ingest import INGEST, PAIRS, followed
+from subevent.stages.statements import STATEMENTS, stated_pairs
 from subevent.tables import read_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
@@ -35,13 +36,17 @@ class Scored(Result, frozen=True):
 
 class Check(Stage[Scored]):
     name = "check"
-    version = 1
+    version = 2
     result_type = Scored
-    needs = (INGEST,)
+    needs = (STATEMENTS,)
     files = tuple(f"{FOLDER}/{field.name}.parquet" for field in fields(semantic_check.Checked))
 
     def inputs(self, workspace: Workspace) -> object:
-        return INGEST.output(workspace, PAIRS), open_imports(workspace).fingerprint("candidates")
+        return (
+            INGEST.output(workspace, PAIRS),
+            STATEMENTS.output(workspace),
+            open_imports(workspace).fingerprint("candidates"),
+        )
 
     def settings(self, workspace: Workspace) -> object:
         chosen = workspace.settings.check
@@ -57,7 +62,7 @@ class Check(Stage[Scored]):
         workspace, settings = job.workspace, _with_similarity(job.workspace)
         workspace.database.require_usable()
         imported = followed(workspace, open_imports(workspace).pairs("candidates"))
-        pairs = candidates.merged(mined_pairs(workspace, "subevent"), imported)
+        pairs = candidates.merged(stated_pairs(workspace, "subevent"), imported)
         found, removed = len(pairs), dict[str, int]()
         if settings.seed_rule:
             pairs, removed = candidates.seed_pairs(pairs)
@@ -68,6 +73,8 @@ class Check(Stage[Scored]):
             edges = semantic_check.exported(checked, store)
         semantic_check.cluster(checked, edges, settings, workspace.settings.seed, workspace.settings.workers)
         checked.candidates = judge(checked.candidates)
+        if settings.scorer:
+            checked.candidates = support.with_confidence(checked.candidates)
         checked.save(workspace.folder / FOLDER)
         return Scored(found=found, removed=removed, similarity=similarity)
 

@@ -47,6 +47,9 @@ class Classifier(ModelStage[TrainedClassifier]):
     result_type = TrainedClassifier
     needs = (CHECK,)
 
+    def applies(self, workspace: Workspace) -> bool:
+        return workspace.settings.classifier.in_use
+
     def inputs(self, workspace: Workspace) -> object:
         tables = self.training_pairs(workspace, verdicts=None)
         digests = [content_digest(table.select(ENDS)) for table in tables]

@@ -11,7 +11,7 @@ from subevent.tables import read_table, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus, open_shards
 
-PAIRS, MENTIONS = "derived/pairs.parquet", "derived/mentions.parquet"
+PAIRS = "derived/pairs.parquet"
 NOUNS, RENAMED = "derived/nouns.parquet", "derived/renamed.parquet"
 
 
@@ -31,7 +31,7 @@ class Ingest(Stage[Ingested]):
     name = "ingest"
     version = 2
     result_type = Ingested
-    files = (PAIRS, MENTIONS, NOUNS, RENAMED)
+    files = (PAIRS, NOUNS, RENAMED)
 
     def inputs(self, workspace: Workspace) -> object:
         return open_corpus(workspace).fingerprint
@@ -50,7 +50,6 @@ class Ingest(Stage[Ingested]):
         write_table(renaming.renamed_pairs(hits), workspace.folder / RENAMED)
         table = pairs.gather(hits)
         write_table(table, workspace.folder / PAIRS)
-        write_table(pairs.mentions(hits), workspace.folder / MENTIONS)
         found = dict(table["relation"].value_counts().rows())
         return Ingested(
             documents=corpus.size,
@@ -91,3 +90,9 @@ def corpus_rules(workspace: Workspace) -> mining.Rules:
     result = INGEST.result(workspace)
     settings = result.settings.changed(parser=workspace.resolve(result.settings.parser))
     return mining.Rules(settings, result.learnt_nouns)
+
+
+def project_rules(workspace: Workspace) -> mining.Rules:
+    """Return the rules for text outside the corpus: the present settings, with whatever nouns the corpus has taught."""
+    ingested = INGEST.last_result(workspace)
+    return mining.Rules(ingest_settings(workspace), ingested.learnt_nouns if ingested else ())

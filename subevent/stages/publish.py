@@ -4,6 +4,7 @@ import polars as pl
 from pydantic import Field
 
 from subevent import schema
+from subevent.ingest import pairs
 from subevent.ingest.pairs import ENDS
 from subevent.kg import ownership, publication
 from subevent.kg.semantic_check import Checked
@@ -12,13 +13,12 @@ from subevent.stages import check
 from subevent.stages.acquire import ACQUIRE, acquired_pairs
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CHECK
-from subevent.stages.ingest import INGEST, MENTIONS, followed, mined_pairs
+from subevent.stages.ingest import INGEST, followed
+from subevent.stages.statements import EDGES, STATEMENTS, all_statements, stated_pairs
 from subevent.stages.verdicts import verdicts_digest
 from subevent.tables import content_digest, read_table, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_corpus, open_imports, stored_verdicts
-
-EDGES = "derived/edges.parquet"
 
 
 class Published(Result, frozen=True):
@@ -33,7 +33,7 @@ class Published(Result, frozen=True):
 
 class Publish(Stage[Published]):
     name = ownership.PUBLISH
-    version = 2
+    version = 3
     result_type = Published
     needs = (CHECK,)
     uses = (ACQUIRE,)
@@ -42,7 +42,7 @@ class Publish(Stage[Published]):
 
     def inputs(self, workspace: Workspace) -> object:
         imports = open_imports(workspace).fingerprint("candidates", "subevents", "before", "causes")
-        outputs = [stage.output(workspace) or [None] for stage in (INGEST, CHECK, ACQUIRE)]
+        outputs = [stage.output(workspace) or [None] for stage in (INGEST, STATEMENTS, CHECK, ACQUIRE)]
         return outputs, open_corpus(workspace).fingerprint, imports, verdicts_digest(workspace)
 
     def settings(self, workspace: Workspace) -> object:
@@ -52,7 +52,7 @@ class Publish(Stage[Published]):
         workspace, settings, imports = job.workspace, job.workspace.settings.check, open_imports(job.workspace)
         relations = {
             name: publication.relation_edges(
-                mined_pairs(workspace, name), followed(workspace, imports.pairs(name), name), settings.relation_support
+                stated_pairs(workspace, name), followed(workspace, imports.pairs(name), name), settings
             )
             for name in ("before", "causes")
         }
@@ -60,7 +60,7 @@ class Publish(Stage[Published]):
         decisions = check.decided(workspace, verdicts, acquired)
         unreviewed = check.decided(workspace, None, acquired) if len(verdicts) else decisions
         write_table(pl.concat(_accepted(decisions, relations).values()), workspace.folder / EDGES)
-        checked, mentions = Checked.load(workspace.folder / check.FOLDER), read_table(workspace.folder / MENTIONS)
+        checked, mentions = Checked.load(workspace.folder / check.FOLDER), pairs.mentions(all_statements(workspace))
         by_type = {name.upper(): table for name, table in relations.items()}
         with job.writing_graph() as store:
             corpus = open_corpus(workspace)
@@ -89,9 +89,7 @@ def accepted_edges(workspace: Workspace, relation: str) -> pl.DataFrame:
 
 
 def _accepted(decisions: Decided, relations: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
-    tables = {"subevent": decisions.subevents} | {
-        name: table.with_columns(confidence=1.0) for name, table in relations.items()
-    }
+    tables = {"subevent": decisions.subevents} | relations
     return {
         name: table.with_columns(relation=pl.lit(name)).select(list(schema.ACCEPTED_EDGES)).sort(ENDS)
         for name, table in tables.items()

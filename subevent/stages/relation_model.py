@@ -10,6 +10,7 @@ from subevent.models.relations.knowledge import BASE
 from subevent.models.relations.model import RelationModel, refuse_newer_model
 from subevent.stages.base import Job, ModelStage, Result, Run
 from subevent.workspace import Workspace
+from subevent.workspace.contents import relation_folder
 from subevent.workspace.upgrade import TRAINING_RECORD
 
 _KNOWLEDGE = "knowledge"
@@ -60,10 +61,6 @@ class RelationTraining(ModelStage[TrainedRelations]):
                 experiment.knowledge.copy_to(scratch / _KNOWLEDGE)
             self.write_training_record(job, scratch, result)
         return result
-
-
-def relation_folder(workspace: Workspace, relation: str) -> Path:
-    return workspace.folder / "models" / "relations" / relation
 
 
 def load_relation_model(folder: Path) -> tuple[RelationModel, Encoder | None]:

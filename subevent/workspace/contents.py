@@ -34,6 +34,10 @@ def store_verdicts(workspace: Workspace, verdicts: pl.DataFrame) -> None:
     workspace.note_records()
 
 
+def relation_folder(workspace: Workspace, relation: str) -> Path:
+    return workspace.folder / "models" / "relations" / relation
+
+
 def ingest_settings(workspace: Workspace) -> IngestSettings:
     """Return the `[ingest]` settings, with a parser's folder in full."""
     return workspace.settings.ingest.changed(parser=workspace.resolve(workspace.settings.ingest.parser))

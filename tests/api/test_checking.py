@@ -12,12 +12,12 @@ from tests.newsroom import workspace_of
 TEXT = """Protesters burned tyres during the riot.
 Police fired tear gas during the riot.
 Witnesses testified during the trial.
-A volcano erupted during the election.
+The driver was charged in the robbery.
 The minister resigned after the election.
 The earthquake caused a landslide.
 """
 ACCEPTED = {("[riot]", "[burn] tyre"), ("[riot]", "[fire] gas"), ("[trial]", "witness [testify]")}
-DOUBTFUL = ("[election]", "volcano [erupt]")
+DOUBTFUL = ("[robbery]", "[charge] driver")
 
 
 @pytest.fixture
@@ -36,8 +36,10 @@ def edges(project, kind="HAS_SUBEVENT"):
 def test_the_graph_holds_verdicts_communities_and_evidence(checked):
     subevents, candidates = edges(checked), edges(checked, "CANDIDATE")
     assert subevents.keys() == ACCEPTED and candidates.keys() == ACCEPTED | {DOUBTFUL}
-    assert not candidates[DOUBTFUL]["accepted"] and "coincide" in candidates[DOUBTFUL]["reason"]
-    assert all(0 <= edge["agreement"] <= 1 and edge["patterns"] == ["during: 1"] for edge in candidates.values())
+    assert not candidates[DOUBTFUL]["accepted"] and "no sentence" in candidates[DOUBTFUL]["reason"]
+    assert all(
+        0 <= edge["agreement"] <= 1 and edge["patterns"] in (["during: 1"], ["in: 1"]) for edge in candidates.values()
+    )
     edge = subevents["[riot]", "[burn] tyre"]
     [sentence] = checked.query(
         "MATCH (s:Sentence)-[:IN]->() WHERE s.id IN $ids RETURN s.text AS text", {"ids": edge["evidence"]}
@@ -84,7 +86,7 @@ def test_imported_candidates_are_scored_with_or_without_counts(project, tmp_path
 def test_verdicts_win_and_outlive_a_rebuild(checked, database, tmp_path):
     (tmp_path / "review.csv").write_bytes(
         b"\xef\xbb\xbfMy review\r\nParent;Child;Verdict\r\nRiot;burning tyres;No\r\n;;\r\n"
-        b"election;volcano [erupt];YES\r\ntrial;witness testifies;\r\n"
+        b"robbery;[charge] driver;YES\r\ntrial;witness testifies;\r\n"
     )
     checked.review([("[wedding]", "cutting cake", True)], tmp_path / "review.csv")
     expected = ACCEPTED - {("[riot]", "[burn] tyre")} | {DOUBTFUL, ("[wedding]", "[cut] cake")}

@@ -19,7 +19,15 @@ from subevent.workspace.contents import open_shards
 from tests import classifier_corpus as corpus
 from tests.newsroom import build_pairs, corpus_of, workspace_of
 
-CLASSIFIER = {"fewest_seeds": 10, "budget": 0, "epochs": 1, "batch_size": 8, "selection": "majority", "votes": 3}
+CLASSIFIER = {
+    "acquire": True,
+    "fewest_seeds": 10,
+    "budget": 0,
+    "epochs": 1,
+    "batch_size": 8,
+    "selection": "majority",
+    "votes": 3,
+}
 SETTINGS = {"workers": 1, "vectors": "corpus", "check": {"seed_rule": True, "scorer": False}, "classifier": CLASSIFIER}
 EDGES = """MATCH (p)-[r:HAS_SUBEVENT {source: 'classifier'}]->(c), (s:Sentence {id: r.evidence[0]})
 RETURN p.phrase AS parent, c.phrase AS child, r.support AS support, r.spans[..4] AS spans, s.text AS text"""

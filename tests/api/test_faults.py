@@ -155,7 +155,14 @@ def test_the_text_may_change_between_kills(database, tmp_path_factory, steps):
 def test_kills_while_the_classifier_trains_and_acquires(database, tmp_path):
     def prepared(folder):
         wipe(database)
-        classifier = {"fewest_seeds": 10, "budget": 64, "selection": "majority", "votes": 1, "fit_cut": False}
+        classifier = {
+            "acquire": True,
+            "fewest_seeds": 10,
+            "budget": 64,
+            "selection": "majority",
+            "votes": 1,
+            "fit_cut": False,
+        }
         project = new_project(folder, check={"seed_rule": True}, classifier=classifier)
         project.ingest(classifier_corpus.write(tmp_path / "news.jsonl", classifier_corpus.documents()))
         project.import_pairs(classifier_corpus.write_seeds(tmp_path / "seeds.txt"), "subevents")

@@ -156,11 +156,11 @@ def test_the_command_draws_the_tree(trained, root, cli):
     assert "no detector" in result.stderr
 
 
-def test_annotate_with_no_models_gives_events_and_writes_nothing(root, tmp_path):
+def test_annotate_with_no_project_links_events_and_writes_nothing(root, tmp_path):
     (tmp_path / "empty.txt").touch()
     outcome = Project(tmp_path / "none").annotate([root / "news.txt", tmp_path / "empty.txt"])
     assert [row["phrase"] for row in outcome.rows] == ["[kill] rebel", "[battle]", "[capture] officer", "mayor [say]"]
-    assert not any(row["links"] or row["type"] for row in outcome.rows)
+    assert outcome.rows[0]["parent"] == 2 and not any(row["type"] for row in outcome.rows)
     assert [skipped.file for skipped in outcome.skipped] == [str(tmp_path / "empty.txt")]
     assert not (tmp_path / "none").exists()
 

@@ -10,13 +10,16 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from subevent import Project
 from subevent.errors import InputError, ProjectError
+from subevent.stages.runner import running
+from subevent.stages.statements import STATEMENTS, all_statements
 from tests import classifier_corpus, ray_cluster
-from tests.newsroom import SETTINGS, dump, eventually, new_project, started, story_files, wipe
+from tests.newsroom import SETTINGS, dump, eventually, new_project, started, story_files, wipe, workspace_of
 
 pytest.importorskip("ray")
 
-CLASSIFIER = "[classifier]\nfewest_seeds = 10\nbudget = 256\nbatch_size = 8\nselection = 'majority'\n"
+CLASSIFIER = "[classifier]\nacquire = true\nfewest_seeds = 10\nbudget = 256\nbatch_size = 8\nselection = 'majority'\n"
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +81,28 @@ block_writer.BLOCK_SENTENCES, blocks.load_parser, scoring._loaded = 40, None, No
     assert dump(database) == expected
     addresses = {end.ip.removeprefix("::ffff:") for each in sockets for end in (each.laddr, each.raddr) if end}
     assert addresses == {"127.0.0.1"}
+
+
+def test_statements_read_on_the_cluster_equal_local_ones(cluster, tmp_path):
+    code = """
+import sys
+from subevent.stages.runner import running
+from subevent.stages.statements import STATEMENTS
+from subevent.workspace import Workspace
+with running(Workspace(sys.argv[1], ray=sys.argv[2])) as runner:
+    runner.update(STATEMENTS)
+"""
+    local, remote = (Project(tmp_path / name, workers=1) for name in ("local", "remote"))
+    files = story_files(tmp_path, "attack", "war", "storm")
+    local.ingest(files)
+    for file in reversed(files):
+        remote.ingest(file)
+    with running(workspace_of(local)) as runner:
+        assert runner.update(STATEMENTS).believed
+    subprocess.run(
+        [sys.executable, "-c", code, remote.folder, cluster.address], env=os.environ | cluster.environment, check=True
+    )
+    assert all_statements(workspace_of(remote)).collect().equals(all_statements(workspace_of(local)).collect())
 
 
 def test_a_task_that_fails_on_a_node_gives_one_sentence(cluster, tmp_path):

@@ -17,7 +17,7 @@ def scored(pairs):
 def decided(candidates=None, acquired=None, imported=(), verdicts=None, threshold=0.7):
     imports = scored(dict.fromkeys(imported)).select("source", "target", "confidence", "support")
     reviews = pl.DataFrame([(*pair, verdict) for pair, verdict in (verdicts or {}).items()], VERDICTS, orient="row")
-    checked = scored(candidates or {}).with_columns(doubt=pl.lit("doubtful"))
+    checked = scored(candidates or {}).with_columns(doubt=pl.lit("doubtful"), origin=pl.lit("pattern"))
     return decide(checked, scored(acquired or {}), imports, reviews, threshold)
 
 

@@ -38,6 +38,8 @@ def test_the_relation_model_and_the_detector(release, monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict, raising=False)  # the answers are float32
     monkeypatch.chdir(folder)
     rows = Project(folder / "project").annotate("inputs/story.txt").rows
+    for row in rows:  # the shipped classifier adds the relations that the release trained no model of
+        row["links"] = [link for link in row["links"] if link["relation"] == "subevent"]
     kept = ("start", "end", "type", "pattern", "origin", "parent", "links")
     found, expected = ([[row[name] for name in kept] for row in each] for each in (rows, answers["annotations"]))
     assert found == expected

@@ -80,7 +80,9 @@ def _overlap(one: Sequence[int], other: Sequence[int]) -> bool:
     return one[0] < other[1] and other[0] < one[1]
 
 
-def rows(gold: pl.DataFrame, systems: Mapping[str, NDArray[np.int64]], seed: int) -> list[dict[str, Any]]:
+def rows(
+    gold: pl.DataFrame, systems: Mapping[str, NDArray[np.int64]], seed: int, scope: str = "intra"
+) -> list[dict[str, Any]]:
     """Each system's scores, and its gain in F1 over the first, with a 95% interval from resampling documents."""
     labels, documents = gold["label"].to_numpy(), gold["document"].to_numpy()
     members = [documents == each for each in np.unique(documents)]
@@ -90,7 +92,7 @@ def rows(gold: pl.DataFrame, systems: Mapping[str, NDArray[np.int64]], seed: int
     }
     baseline, table = next(iter(counts.values())), []
     for system, counted in counts.items():
-        row: dict[str, Any] = {"system": system, "scope": "intra", **scores(*counted.sum(0)).columns()}
+        row: dict[str, Any] = {"system": system, "scope": scope, **scores(*counted.sum(0)).columns()}
         gain = paired_bootstrap(baseline, counted, seed)._asdict()
         table.append(row | {name: None if counted is baseline else round(value, 1) for name, value in gain.items()})
     return table

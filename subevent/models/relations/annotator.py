@@ -7,17 +7,14 @@ import numpy as np
 
 from subevent.ingest.tokens import Parse
 from subevent.models.common.encoder import windows
+from subevent.models.common.hierarchy import PASSAGE_EVENTS, Found
 from subevent.models.common.knowledge import GraphEncoder
 from subevent.models.common.labels import FORWARD
 from subevent.models.relations.cues import document_cues
 from subevent.models.relations.document import EventDocument
 from subevent.models.relations.example import Example
-from subevent.models.relations.hierarchy import Found
 from subevent.models.relations.model import RelationModel
 from subevent.models.relations.preparing import Preparer
-
-PASSAGE_EVENTS = 100
-"""Pairs grow with the square of the events, and the corpora's documents are no longer than this."""
 
 _LINK_NAMES = {"subevent": "subevent", "temporal": "before", "causal": "causes"}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from subevent.models.common.labels import BACKWARD, FORWARD, OTHER, f1_by_threshold, labelled, likelier_direction
+from subevent.models.common.labels import OTHER, f1_by_threshold, likelier_direction
 from subevent.models.common.types import Floats, Indices
 
 _THRESHOLDS = np.linspace(0.02, 0.9, 89)
@@ -25,23 +25,3 @@ def best_threshold(probabilities: Floats, labels: Indices) -> float:
     nearness = np.exp(-0.5 * ((_THRESHOLDS[:, None] - _THRESHOLDS) / _SMOOTHING) ** 2)
     smoothed = nearness @ f1 / nearness.sum(1)
     return round(float(np.median(_THRESHOLDS[smoothed >= smoothed.max() - 2e-6])), 3)
-
-
-def consistent(pairs: Indices, probabilities: Floats, thresholds: Floats, transitive: bool) -> Indices:
-    """Take links from the surest down, but none that closes a cycle.
-
-    If `transitive`, a link brings all that it implies, and is taken only if together they are above their thresholds.
-    """
-    count, (first, second) = int(pairs.max()) + 1, pairs.T
-    margins = np.zeros((count, count))
-    margins[first, second] = probabilities[:, FORWARD] - thresholds
-    margins[second, first] = probabilities[:, BACKWARD] - thresholds
-    classes = labelled(probabilities, thresholds)
-    links = np.vstack([pairs[classes == FORWARD], pairs[classes == BACKWARD, ::-1]])
-    reaches, taken = np.eye(count, dtype=bool), np.zeros((count, count), dtype=bool)
-    for source, target in links[np.argsort(-margins[links[:, 0], links[:, 1]], stable=True)]:
-        implied = np.ix_(reaches[:, source], reaches[target])
-        if not reaches[target, source] and not (transitive and margins[implied][~reaches[implied]].sum() < 0):
-            reaches[implied] = taken[source, target] = True
-    found = reaches if transitive else taken
-    return np.select([found[first, second], found[second, first]], [FORWARD, BACKWARD], OTHER)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from subevent.device import current_device
+from subevent.models.common.hierarchy import consistent
 from subevent.models.common.hub import pinned_name
 from subevent.models.common.labels import labelled
 from subevent.models.common.storage import DamagedModel, ModelFormat
@@ -67,7 +68,7 @@ class RelationModel:
     def decode(self, example: Example, probabilities: Floats) -> Indices:
         thresholds = np.array(self.design.thresholds)[example.cross.astype(int)]
         if self.design.consistent:
-            return decoding.consistent(example.pairs, probabilities, thresholds, self.design.relation == "subevent")
+            return consistent(example.pairs, probabilities, thresholds, self.design.relation == "subevent")
         return labelled(probabilities, thresholds)
 
     def save(self, folder: Path) -> None:

@@ -15,10 +15,11 @@ from subevent.vectors import WordVectors
 
 _DOUBTS = {
     "Y": "plausible, but not certain enough",
-    "E": "one of the phrases is probably no event here",
+    "E": "the {} is probably no event here",
     "S": "probably the same event twice, or the child is the larger one",
     "T": "the events probably only coincide in time, or follow one another",
 }
+_SURE_PARENT, _SURE_CHILD = "[attack]", "[kill] people"
 _PAIR_BATCH_SIZE = 16_384
 
 
@@ -39,14 +40,29 @@ class Scorer(nn.Module):
     @torch.inference_mode()
     def judge(self, candidates: pl.DataFrame, vectors: WordVectors) -> pl.DataFrame:
         """Add `confidence` and `doubt` to a table that has `source` and `target`, and whatever else is known."""
-        parts = [torch.empty(0, len(CLASSES))]
-        for part in candidates.iter_slices(_PAIR_BATCH_SIZE):
-            pairs = Pairs.of(part["source"].to_list(), part["target"].to_list(), vectors)
-            parts.append(torch.stack([network(pairs, slice(None)).softmax(1) for network in self.networks]).mean(0))
-        classes = torch.cat(parts)
+        classes = self._classes(candidates["source"].to_list(), candidates["target"].to_list(), vectors)
         confidence = self.calibration(self.inputs(classes, signals(candidates))).sigmoid()[:, 0]
-        doubts = pl.Series([_DOUBTS[name] for name in CLASSES]).gather(classes.argmax(1).numpy())
-        return candidates.with_columns(confidence=confidence.numpy().astype(np.float64).round(3), doubt=doubts)
+        doubts = np.array([_DOUBTS[name] for name in CLASSES], object)[classes.argmax(1).numpy()]
+        no_event = doubts == _DOUBTS["E"]
+        doubts[no_event] = self._doubted_phrases(candidates.filter(no_event), vectors)
+        rounded = confidence.numpy().astype(np.float64).round(3)
+        return candidates.with_columns(confidence=rounded, doubt=pl.Series(doubts.tolist(), dtype=pl.String))
+
+    def _classes(self, parents: list[str], children: list[str], vectors: WordVectors) -> Tensor:
+        parts = [torch.empty(0, len(CLASSES))]
+        for start in range(0, len(parents), _PAIR_BATCH_SIZE):
+            pairs = Pairs.of(
+                parents[start : start + _PAIR_BATCH_SIZE], children[start : start + _PAIR_BATCH_SIZE], vectors
+            )
+            parts.append(torch.stack([network(pairs, slice(None)).softmax(1) for network in self.networks]).mean(0))
+        return torch.cat(parts)
+
+    def _doubted_phrases(self, pairs: pl.DataFrame, vectors: WordVectors) -> list[str]:
+        """Say which phrase of each pair seems less like an event, once it is paired with a sure one."""
+        parents, children, column = pairs["source"].to_list(), pairs["target"].to_list(), CLASSES.index("E")
+        as_parents = self._classes(parents, [_SURE_CHILD] * len(pairs), vectors)[:, column]
+        as_children = self._classes([_SURE_PARENT] * len(pairs), children, vectors)[:, column]
+        return [_DOUBTS["E"].format("parent" if worse else "child") for worse in (as_parents > as_children).tolist()]
 
     def save(self, path: Path) -> None:
         save_file({name: weights.half() for name, weights in self.state_dict().items()}, path)

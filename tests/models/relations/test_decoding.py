@@ -4,16 +4,16 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from subevent.models.common.hierarchy import Found, consistent, nearest_parents
 from subevent.models.common.labels import labelled
 from subevent.models.relations import decoding
-from subevent.models.relations.hierarchy import Found, nearest_parents
 
 TRIANGLE = np.array([[0, 1], [0, 2], [1, 2]])
 
 
 def decoded(forward, backward, transitive):
     probabilities = np.column_stack([1 - np.add(forward, backward), forward, backward])
-    return decoding.consistent(TRIANGLE, probabilities, np.full(3, 0.5), transitive).tolist()
+    return consistent(TRIANGLE, probabilities, np.full(3, 0.5), transitive).tolist()
 
 
 def test_the_weakest_link_of_a_cycle_is_left_out():
@@ -29,7 +29,7 @@ def test_a_chain_brings_its_implied_link_unless_that_is_too_unlikely():
 def test_decoded_links_have_no_cycle_and_a_hierarchy_is_transitive(count, seed, transitive):
     pairs = np.array(list(combinations(range(count), 2)))
     probabilities = np.random.default_rng(seed).dirichlet([0.4] * 3, len(pairs))
-    classes = decoding.consistent(pairs, probabilities, np.full(len(pairs), 0.3), transitive)
+    classes = consistent(pairs, probabilities, np.full(len(pairs), 0.3), transitive)
     links = np.zeros((count, count), dtype=np.int64)
     links[tuple(pairs[classes == 1].T)] = links[tuple(pairs[classes == 2, ::-1].T)] = 1
     assert not np.linalg.matrix_power(links, count).any()
