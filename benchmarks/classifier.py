@@ -18,7 +18,7 @@ import spacy
 import torch
 
 from subevent import assets
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.models.classifier import selection, training
 from subevent.models.classifier.masking import Masked
 from subevent.models.classifier.network import Classifier, load_classifier
@@ -69,8 +69,10 @@ def compare_training(workspace: Workspace, contexts: pl.DataFrame) -> None:
 def compare_acquisition(workspace: Workspace, candidates: pl.DataFrame, contexts: pl.DataFrame, shards: Any) -> None:
     settings, folder = workspace.settings.classifier, workspace.folder / "models" / "classifier"
     rule, scorer = selection.chosen_rule(settings), StoredClassifier.of(folder, settings.scoring_precision)
-    sizes = contexts.group_by(ENDS).len().sort(ENDS).sample(fraction=1, shuffle=True, seed=0)
-    contexts = contexts.join(sizes.filter(pl.col("len").cum_sum() <= VOTED), on=ENDS, how="semi", maintain_order="left")
+    sizes = contexts.group_by(PAIR_COLUMNS).len().sort(PAIR_COLUMNS).sample(fraction=1, shuffle=True, seed=0)
+    contexts = contexts.join(
+        sizes.filter(pl.col("len").cum_sum() <= VOTED), on=PAIR_COLUMNS, how="semi", maintain_order="left"
+    )
     in_order = open_corpus(workspace).sentences().select(sentence="id").collect()
     in_order = in_order.join(contexts.with_row_index(), on="sentence", maintain_order="left_right")
 
@@ -85,7 +87,10 @@ def compare_acquisition(workspace: Workspace, candidates: pl.DataFrame, contexts
         return found[rows["index"].to_numpy()], labelled(found[rows["index"].to_numpy()], scorer.cut)
 
     expected = selection.vote(candidates, contexts.with_row_index(), looked_up, rule)
-    pairs, differing = contexts.n_unique(ENDS), set(expected.select(ENDS).rows()) ^ set(accepted.select(ENDS).rows())
+    pairs, differing = (
+        contexts.n_unique(PAIR_COLUMNS),
+        set(expected.select(PAIR_COLUMNS).rows()) ^ set(accepted.select(PAIR_COLUMNS).rows()),
+    )
     print(
         f"voting on {pairs:,} pairs with {len(contexts):,} sentences: plain {plain:.1f} s, ours {ours:.1f} s; "
         f"{plain / ours:.1f} times; {len(expected):,} accepted; {1 - len(differing) / pairs:.2%} of verdicts the same"

@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 
 from subevent import Phrase, Project
 from subevent.experiments.precision import wilson
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import load_judge
 from subevent.stages.check import decided
@@ -74,7 +74,7 @@ def published(folder: Path, labels: pl.DataFrame) -> None:
         project.ingest()
         for name, changes in VARIANTS.items():
             table = scored(project, project.settings.seed, **changes)
-            rows = labels.join(table, on=ENDS, maintain_order="left")
+            rows = labels.join(table, on=PAIR_COLUMNS, maintain_order="left")
             # Pairs of equal confidence are taken in the file's order, which is random.
             ranked = rows.sort("confidence", descending=True, maintain_order=True)["right"]
             top = ranked[: int((ranked.cum_sum() < recall * ranked.sum()).sum()) + 1]
@@ -89,7 +89,7 @@ def mined(folder: Path, labels: pl.DataFrame) -> None:
     """Each pair is weighted by the number of accepted, or rejected, candidates that it stands for."""
     with Project(folder) as project:
         table = decided(Workspace(project.folder)).candidates.with_columns(population=pl.len().over("accepted"))
-        rows = labels.join(table, on=ENDS).with_columns(weight=pl.col("population") / pl.len().over("accepted"))
+        rows = labels.join(table, on=PAIR_COLUMNS).with_columns(weight=pl.col("population") / pl.len().over("accepted"))
         right, weight = rows["right"].to_numpy(), rows["weight"].to_numpy()
         confidence = rows["confidence"].to_numpy()
         gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), weight * (right - confidence))

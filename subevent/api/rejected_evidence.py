@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import support
 from subevent.stages.statements import TABLE, all_statements
 from subevent.workspace import Rows, Workspace
@@ -14,9 +14,9 @@ def add_sentences(workspace: Workspace, pairs: Rows) -> None:
     if not (workspace.folder / TABLE).exists():
         return
     by_ends = {(pair["parent"], pair["child"]): pair for pair in pairs}
-    wanted = pl.LazyFrame(list(by_ends), ENDS, orient="row").with_columns(relation=pl.lit("subevent"))
+    wanted = pl.LazyFrame(list(by_ends), PAIR_COLUMNS, orient="row").with_columns(relation=pl.lit("subevent"))
     best = support.tally(all_statements(workspace).join(wanted, on=support.KEYS, how="semi"))
-    best = best.select(*ENDS, pl.col("evidence", "spans").list.head(workspace.settings.check.evidence))
+    best = best.select(*PAIR_COLUMNS, pl.col("evidence", "spans").list.head(workspace.settings.check.evidence))
     best, corpus = best.explode("evidence", "spans"), open_corpus(workspace)
     texts = dict(corpus.texts(best["evidence"]).rows())
     places = corpus.documents().explode("sentences").filter(pl.col("sentences").is_in(best["evidence"].implode()))

@@ -11,7 +11,7 @@ from subevent.errors import InputError, ProjectError
 from subevent.experiments.precision import REJECTED, estimate
 from subevent.files import fingerprint, inert_cell, replacing
 from subevent.ingest.file_names import Inputs, listed
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.ingest.readers.verdicts import read_verdicts
@@ -34,17 +34,17 @@ def sample(workspace: Workspace, output: PathLike, size: int, exclude: Inputs, e
     with running(workspace) as runner:
         require_graph(runner)
         candidates, subevents = published_pairs(workspace)
-        rejected = candidates.filter(~pl.col("accepted")).select(*ENDS, origin=pl.lit(REJECTED))
-        pairs = pl.concat([subevents.select(*ENDS, "origin"), rejected])
+        rejected = candidates.filter(~pl.col("accepted")).select(*PAIR_COLUMNS, origin=pl.lit(REJECTED))
+        pairs = pl.concat([subevents.select(*PAIR_COLUMNS, "origin"), rejected])
         pairs = pairs.with_columns(population=pl.len().over("origin"))
         report = Report()
         for other in listed(exclude):
-            pairs = pairs.join(read_pairs(Path(other), report, encoding), on=ENDS, how="anti")
+            pairs = pairs.join(read_pairs(Path(other), report, encoding), on=PAIR_COLUMNS, how="anti")
         for record in report.skipped:
             progress.log.warning("Not excluded: %s.", record)
         if pairs.is_empty():
             raise ProjectError("There are no pairs to draw from.")
-        shuffled = pairs.sort(ENDS).sample(fraction=1, shuffle=True, seed=workspace.settings.seed)
+        shuffled = pairs.sort(PAIR_COLUMNS).sample(fraction=1, shuffle=True, seed=workspace.settings.seed)
         drawn = shuffled.filter(pl.int_range(pl.len()).over("origin") < size)
         drawn = drawn.sample(fraction=1, shuffle=True, seed=workspace.settings.seed)
         name = f"s{fingerprint(drawn.rows())[:6]}"
@@ -53,7 +53,7 @@ def sample(workspace: Workspace, output: PathLike, size: int, exclude: Inputs, e
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=_SEPARATORS[path.suffix.lower()], lineterminator="\n")
         writer.writerow(["id", "parent", "child", "label"])
-        writer.writerows([*map(inert_cell, row), ""] for row in drawn.select("id", *ENDS).iter_rows())
+        writer.writerows([*map(inert_cell, row), ""] for row in drawn.select("id", *PAIR_COLUMNS).iter_rows())
     progress.log.info("Write Y or N in the label column of %s, then pass that file to `subevent sample`.", output)
     counts = drawn.group_by(source="origin").agg(pairs=pl.first("population"), drawn=pl.len())
     return counts.sort("source").to_dicts()
@@ -82,10 +82,12 @@ def sample_precision(workspace: Workspace, files: Inputs, encoding: str | None) 
 
 def erase_retracted_pairs(workspace: Workspace) -> None:
     """Blank the phrases of sampled pairs that the project no longer has. Their labels still count."""
-    standing = pl.concat(table.select(*ENDS, stands=True) for table in published_pairs(workspace)).unique()
+    standing = pl.concat(table.select(*PAIR_COLUMNS, stands=True) for table in published_pairs(workspace)).unique()
     for file in _sample_files(workspace):
-        drawn = read_table(file).join(standing, on=ENDS, how="left", maintain_order="left")
-        write_table(drawn.with_columns(pl.when("stands").then(end) for end in ENDS).drop("stands"), file, durable=True)
+        drawn = read_table(file).join(standing, on=PAIR_COLUMNS, how="left", maintain_order="left")
+        write_table(
+            drawn.with_columns(pl.when("stands").then(end) for end in PAIR_COLUMNS).drop("stands"), file, durable=True
+        )
 
 
 def _sample_files(workspace: Workspace) -> list[Path]:

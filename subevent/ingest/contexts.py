@@ -12,9 +12,9 @@ from subevent.ingest import refinements
 from subevent.ingest.arguments import counted, patient_and_agent
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import events
-from subevent.ingest.findings import Findings
 from subevent.ingest.mining import Rules, rules_fingerprint, wording
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
+from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.ingest.word_search import sentences_with_words
@@ -32,16 +32,16 @@ _TRIES_PER_CONTEXT = 2  # a sentence with a pair's words need not hold the pair
 _MOST_EVENTS_APART = 20  # so that a list of hundreds of events does not give pairs by the square
 
 
-class Reading:
+class SentenceEvents:
     """The events of some sentences."""
 
     def __init__(self, table: pl.DataFrame) -> None:
         self._table = table
 
-    def gather(self, select: Callable[["Reading"], pl.DataFrame]) -> pl.DataFrame:
+    def gather(self, select: Callable[["SentenceEvents"], pl.DataFrame]) -> pl.DataFrame:
         """The rows that `select` takes from one part after another, since all pairs at once would fill the memory."""
         starts = range(0, max(len(self._table), 1), _SENTENCE_BATCH_SIZE)
-        return pl.concat([select(Reading(self._table.slice(start, _SENTENCE_BATCH_SIZE))) for start in starts])
+        return pl.concat([select(SentenceEvents(self._table.slice(start, _SENTENCE_BATCH_SIZE))) for start in starts])
 
     def events(self) -> pl.DataFrame:
         """`sentence`, `phrase`, the trigger's `start` and `end`, the lemmas of a verb's `subject` and `object`, and
@@ -80,11 +80,11 @@ class Reading:
         """The rows of `either_way` for some pairs: at most `most` a pair, and one for all copies of a sentence."""
         gap = (pl.col("spans").list.get(0) - pl.col("spans").list.get(2)).abs()
         return (
-            self.gather(lambda part: part.either_way().join(pairs, on=ENDS, how="semi"))
-            .sort(*ENDS, "sentence", ~pl.col("stated"), gap, "spans")
-            .unique([*ENDS, "sentence"], keep="first", maintain_order=True)
-            .unique([*ENDS, "wording"], keep="first", maintain_order=True)
-            .filter(pl.int_range(pl.len()).over(ENDS) < most)
+            self.gather(lambda part: part.either_way().join(pairs, on=PAIR_COLUMNS, how="semi"))
+            .sort(*PAIR_COLUMNS, "sentence", ~pl.col("stated"), gap, "spans")
+            .unique([*PAIR_COLUMNS, "sentence"], keep="first", maintain_order=True)
+            .unique([*PAIR_COLUMNS, "wording"], keep="first", maintain_order=True)
+            .filter(pl.int_range(pl.len()).over(PAIR_COLUMNS) < most)
         )
 
 
@@ -93,23 +93,25 @@ def swapped(spans: str) -> pl.Expr:
     return pl.col(spans).list.gather([2, 3, 0, 1])
 
 
-class Finder:
+class ContextIndex:
     """Reads the events of sentences. Each is parsed when first needed, and its events are cached with its block."""
 
     def __init__(self, corpus: Corpus, rules: Rules, shards: Shards) -> None:
         self.corpus, self.rules, self.shards = corpus, rules, shards
         key = fingerprint(VERSION, rules_fingerprint(rules.settings))
-        self._findings = Findings("events", key, rules.learnt_nouns, _COLUMNS, partial(_described, rules))
+        self._cache = SentenceCache("events", key, rules.learnt_nouns, _COLUMNS, partial(_described, rules))
 
     def ids(self) -> pl.DataFrame:
         """Every sentence's `id`, in order."""
         return self.corpus.sentences().select("id").sort("id").collect()
 
-    def read(self, ids: pl.Series) -> Reading:
+    def read(self, ids: pl.Series) -> SentenceEvents:
         parser = self.rules.settings.parser
-        return Reading(self._findings.gather(self.corpus, ids, parser, self.shards, "Finding the events of sentences"))
+        return SentenceEvents(
+            self._cache.gather(self.corpus, ids, parser, self.shards, "Finding the events of sentences")
+        )
 
-    def search(self, pairs: pl.DataFrame, most: int) -> Reading:
+    def search(self, pairs: pl.DataFrame, most: int) -> SentenceEvents:
         """Read enough sentences for about `most` contexts a pair, beside those that its `evidence` lists."""
         found = sentences_with_words(self.corpus, pairs, _TRIES_PER_CONTEXT * most, self.shards)
         return self.read(pl.concat([found, pairs["evidence"].explode().drop_nulls()]))

@@ -14,10 +14,10 @@ from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.commitment import SUPPORTING
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import Event, event_at
-from subevent.ingest.findings import Findings
 from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.parser import parser_version
 from subevent.ingest.patterns import Hit, Patterns
+from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.settings.graph import IngestSettings
@@ -86,7 +86,7 @@ def corpus_nouns(corpus: Corpus, settings: IngestSettings, shards: Shards) -> li
 def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFrame, Counter[str]]:
     """Every hit of the corpus with its `sentence`, and the number that refinements dropped for each reason."""
     key = fingerprint(_CACHE_LAYOUT, rules_fingerprint(rules.settings))
-    findings = Findings("hits", key, rules.learnt_nouns, HITS | _FAULT, partial(_rows, rules))
+    findings = SentenceCache("hits", key, rules.learnt_nouns, HITS | _FAULT, partial(_rows, rules))
     behind = [block for block in corpus.blocks if not findings.are_current(block)]
     shards.map(partial(_find_hits, rules, findings), behind, "Parsing and matching patterns")
     corpus.keep_cache("hits", key)
@@ -104,7 +104,7 @@ def _find_nouns(settings: IngestSettings, key: str, block: Block) -> None:
     write_table(pl.DataFrame(rows, _NOUN_USES, orient="row"), block.cache("nouns", key))
 
 
-def _find_hits(rules: Rules, findings: Findings, block: Block) -> None:
+def _find_hits(rules: Rules, findings: SentenceCache, block: Block) -> None:
     parsed, matcher = ParsedBlock(block, rules.settings.parser), rules.patterns
     cued = [id for id, text in parsed.texts.items() if block.has_trees or matcher.may_match(text)]
     findings.of(parsed, cued, keep_others=False)

@@ -7,7 +7,7 @@ from subevent.ingest.paper_patterns import CONTAINMENT
 from subevent.ingest.subevent_patterns import LIKE
 
 COUNTS = (*CONTAINMENT, *LIKE)
-ENDS = ["source", "target"]
+PAIR_COLUMNS = ["source", "target"]
 MOST_EVIDENCE = 20
 
 
@@ -17,7 +17,7 @@ def gather(hits: pl.LazyFrame) -> pl.DataFrame:
     `support` counts distinct wordings, as does the column of each containment pattern. Each cue is a share of
     them. `evidence` lists sentence ids, the plainest first, and `spans` has each one's four trigger offsets.
     """
-    keys = ["relation", *ENDS]
+    keys = ["relation", *PAIR_COLUMNS]
     return (
         hits.sort(pl.col("pattern") != "during", ~pl.col("direct"), "length", "sentence", "pattern", "spans")
         .unique([*keys, "sentence"], keep="first", maintain_order=True)
@@ -37,5 +37,5 @@ def gather(hits: pl.LazyFrame) -> pl.DataFrame:
 
 def mentions(hits: pl.LazyFrame) -> pl.DataFrame:
     """For each `phrase`, the number of distinct sentences that have a statement about it."""
-    places = pl.concat([hits.select(phrase=end, sentence="sentence") for end in ENDS])
+    places = pl.concat([hits.select(phrase=end, sentence="sentence") for end in PAIR_COLUMNS])
     return places.group_by("phrase").agg(mentions=pl.col("sentence").n_unique().cast(pl.Int64)).sort("phrase").collect()

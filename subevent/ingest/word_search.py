@@ -9,7 +9,7 @@ import polars as pl
 from subevent import wordnet
 from subevent.ingest.blocks import Block
 from subevent.ingest.corpus import Corpus
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.shards import Shards
 from subevent.phrase import NAME_TYPES, Phrase
 from subevent.schema import SENTENCES
@@ -45,7 +45,9 @@ def sentences_with_words(corpus: Corpus, pairs: pl.DataFrame, most: int, shards:
 
     An id is a hash of the text, so the lowest are a random sample that does not depend on the blocks.
     """
-    rows = {(*first, *second) for first, second in (sorted(map(_words, pair)) for pair in pairs.select(ENDS).rows())}
+    rows = {
+        (*first, *second) for first, second in (sorted(map(_words, pair)) for pair in pairs.select(PAIR_COLUMNS).rows())
+    }
     names = [name for both in zip(_TRIGGERS, _ARGUMENTS, strict=True) for name in both]
     wanted = pl.DataFrame(sorted(rows), dict.fromkeys(names, pl.String), orient="row").with_row_index("pair")
     search = partial(_search, wanted, word_forms(word for row in rows for word in row), most)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from subevent.ingest.corpus import Corpus, shown_id
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.renaming import kinds
 from subevent.kg.candidates import pattern_counts
 from subevent.kg.semantic_check import Checked, event_nodes
@@ -19,11 +19,11 @@ def relation_edges(stated: pl.DataFrame, imported: pl.DataFrame, settings: Check
 
     A pair whose statements were not judged has confidence 1, as has an imported one that gives none.
     """
-    stated = stated.select(*ENDS, "support", *EVIDENCE, confidence=relation_confidence().fill_null(1.0))
+    stated = stated.select(*PAIR_COLUMNS, "support", *EVIDENCE, confidence=relation_confidence().fill_null(1.0))
     stated = stated.filter(pl.col("support") >= settings.relation_support, pl.col("confidence") >= settings.threshold)
-    imported = imported.select(*ENDS, "support", pl.col("confidence").fill_null(1.0))
+    imported = imported.select(*PAIR_COLUMNS, "support", pl.col("confidence").fill_null(1.0))
     edges = pl.concat([stated, imported], how="diagonal_relaxed").filter(pl.col("source") != pl.col("target"))
-    return edges.group_by(ENDS).agg(pl.sum("support"), pl.max("confidence"), pl.col(list(EVIDENCE)).first())
+    return edges.group_by(PAIR_COLUMNS).agg(pl.sum("support"), pl.max("confidence"), pl.col(list(EVIDENCE)).first())
 
 
 def publish(
@@ -38,13 +38,13 @@ def publish(
     """Sync every table, and return the size of each. `mentions` has `phrase` and `mentions`."""
     shown = (pl.when("accepted").then(name).alias(name) for name in EVIDENCE)
     verdict = "agreement", "confidence", "accepted", "reason"
-    candidates = decided.candidates.select(*ENDS, "support", pattern_counts(), *verdict, *shown)
+    candidates = decided.candidates.select(*PAIR_COLUMNS, "support", pattern_counts(), *verdict, *shown)
     edges = {"CANDIDATE": candidates, "HAS_SUBEVENT": decided.subevents, **relations}
     edges = {
         kind: table.with_columns(pl.col(list(EVIDENCE)).fill_null([]).list.head(most_evidence))
         for kind, table in edges.items()
     }
-    phrases = pl.concat([table[end] for table in edges.values() for end in ENDS])
+    phrases = pl.concat([table[end] for table in edges.values() for end in PAIR_COLUMNS])
     kind_of = kinds(phrases)
     events = (
         event_nodes(pl.concat([phrases, kind_of["target"]]))

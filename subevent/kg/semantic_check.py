@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import similarity
 from subevent.kg.definitions import define
 from subevent.kg.schema import RELATIONSHIPS
@@ -61,13 +61,13 @@ def construct(candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSet
         threshold = similarity.threshold_at_density(means, settings.density)
     similar_to = similarity.similarity_edges(events["phrase"], means, threshold, settings.neighbours)
     defined = define(candidates, vectors, threshold, settings.definitions)
-    candidates = candidates.join(defined.fit, on=ENDS, how="left", maintain_order="left")
+    candidates = candidates.join(defined.fit, on=PAIR_COLUMNS, how="left", maintain_order="left")
     return Checked(candidates, events, defined.nodes, similar_to, defined.defined_by, defined.suggests), threshold
 
 
 def edge_tables(checked: Checked) -> dict[str, pl.DataFrame]:
     """The check's graph by type. A candidate gets its properties when the verdicts are published."""
-    return {"CANDIDATE": checked.candidates.select(ENDS), **checked.guides}
+    return {"CANDIDATE": checked.candidates.select(PAIR_COLUMNS), **checked.guides}
 
 
 def load(checked: Checked, store: Sync) -> None:
@@ -77,7 +77,7 @@ def load(checked: Checked, store: Sync) -> None:
 
 def exported(checked: Checked, store: Store) -> dict[str, pl.DataFrame]:
     """`edge_tables` as Neo4j holds them."""
-    return {kind: store.edges(kind, table.drop(ENDS).schema) for kind, table in edge_tables(checked).items()}
+    return {kind: store.edges(kind, table.drop(PAIR_COLUMNS).schema) for kind, table in edge_tables(checked).items()}
 
 
 def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
@@ -86,7 +86,7 @@ def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
     offsets = {"Event": 0, "Definition": len(checked.events)}
 
     def numbers(end: int) -> np.ndarray:
-        columns = [(table[ENDS[end]], RELATIONSHIPS[kind].ends[end]) for kind, table in edges.items()]
+        columns = [(table[PAIR_COLUMNS[end]], RELATIONSHIPS[kind].ends[end]) for kind, table in edges.items()]
         parts = [
             column.cast(pl.Enum(keys[label])).to_physical().cast(pl.Int32) + offsets[label] for column, label in columns
         ]
@@ -100,9 +100,9 @@ def cluster(checked: Checked, edges: dict[str, pl.DataFrame], settings: CheckSet
     """Section 4.2.2. Gives nodes their `communities` and candidates their `agreement`."""
     graph = as_graph(checked, edges)
     labels, agreement = consensus(graph, settings.runs, settings.rounds, settings.label_share, seed, workers)
-    pairs = edges["CANDIDATE"].select(ENDS)
+    pairs = edges["CANDIDATE"].select(PAIR_COLUMNS)
     pairs = pairs.with_columns(agreement=pl.Series(agreement[: len(pairs)]).round(4))
-    checked.candidates = checked.candidates.join(pairs, on=ENDS, maintain_order="left")
+    checked.candidates = checked.candidates.join(pairs, on=PAIR_COLUMNS, maintain_order="left")
     checked.definitions = checked.definitions.with_columns(_communities(labels[len(checked.events) :]))
     checked.events = checked.events.with_columns(_communities(labels[: len(checked.events)]))
 

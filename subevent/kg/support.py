@@ -3,10 +3,10 @@
 import polars as pl
 
 from subevent.ingest.factuality import STATED
-from subevent.ingest.pairs import ENDS, MOST_EVIDENCE
+from subevent.ingest.pairs import MOST_EVIDENCE, PAIR_COLUMNS
 from subevent.schema import BELIEVED, EVIDENCE
 
-KEYS = ["relation", *ENDS]
+KEYS = ["relation", *PAIR_COLUMNS]
 
 _EXPECTED_PENALTY = 1.5
 """What a statement loses, in log-odds, if it tells only of what will or may happen."""

@@ -13,7 +13,7 @@ import polars as pl
 from subevent import progress
 from subevent.cypher import blanks, quoted, statement
 from subevent.errors import DatabaseError
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg.connection import Connection
 from subevent.kg.ledger import Difference, Ledger, hashed
 from subevent.kg.ownership import sizes
@@ -61,8 +61,10 @@ class Sync(Store):
         Fractions are rounded, since Browser shows every digit.
         """
         wanted = wanted.with_columns(pl.col(pl.Float32, pl.Float64).cast(pl.Float64).round(_DECIMALS))
-        with self._changing(kind, ENDS, wanted, lambda: self.edges(kind, wanted.drop(ENDS).schema)) as change:
-            self._write_edges("delete_edges", kind, change.stale.select(ENDS))
+        with self._changing(
+            kind, PAIR_COLUMNS, wanted, lambda: self.edges(kind, wanted.drop(PAIR_COLUMNS).schema)
+        ) as change:
+            self._write_edges("delete_edges", kind, change.stale.select(PAIR_COLUMNS))
             self._write_edges("update_edges", kind, change.altered)
             self._write_edges("create_edges", kind, change.new)
 
@@ -106,13 +108,17 @@ class Sync(Store):
 
     def _write_edges(self, name: str, kind: str, table: pl.DataFrame) -> None:
         start, end = RELATIONSHIPS[kind].ends
-        table = table.sort(ENDS)
-        for column, label in zip(ENDS, (start, end), strict=True):
+        table = table.sort(PAIR_COLUMNS)
+        for column, label in zip(PAIR_COLUMNS, (start, end), strict=True):
             ids = map(self._found(label, table[column]).get, table[column].to_list())
             table = table.with_columns(pl.Series(column, list(ids), pl.String))
-        values = (f"{quoted(name)}: edge[{i}]" for i, name in enumerate(stored_names(table.drop(ENDS).columns), 1))
+        values = (
+            f"{quoted(name)}: edge[{i}]" for i, name in enumerate(stored_names(table.drop(PAIR_COLUMNS).columns), 1)
+        )
         names = {"type": kind, "start": start, "end": end, "properties": ", ".join(["managed: true", *values])}
-        if len(table.drop_nulls(ENDS)) < len(table) or self._batches(name, names, table, _EDGE_BATCH_SIZE, _by_source):
+        if len(table.drop_nulls(PAIR_COLUMNS)) < len(table) or self._batches(
+            name, names, table, _EDGE_BATCH_SIZE, _by_source
+        ):
             for each in (*LABELS, *RELATIONSHIPS):
                 self._ledger.forget(each)
             keys = " or the ".join(f"{KEYS[label]} of a :{label} node" for label in dict.fromkeys((start, end)))
@@ -152,6 +158,8 @@ class Sync(Store):
 
 def _by_source(edges: pl.DataFrame) -> list[Any]:
     grouped: dict[str, list[Any]] = {}
-    for source, edge in zip(edges["source"].to_list(), edges.select("target", pl.exclude(ENDS)).rows(), strict=True):
+    for source, edge in zip(
+        edges["source"].to_list(), edges.select("target", pl.exclude(PAIR_COLUMNS)).rows(), strict=True
+    ):
         grouped.setdefault(source, []).append(edge)
     return list(grouped.items())

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import polars as pl
 
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.schema import EVIDENCE
 
-_EDGE = [*ENDS, "confidence", "support", "origin", *EVIDENCE]
+_EDGE = [*PAIR_COLUMNS, "confidence", "support", "origin", *EVIDENCE]
 
 
 class Decided(NamedTuple):
@@ -26,30 +26,36 @@ def decide(
     """
     passing = candidates.filter(pl.col("confidence") >= threshold).select(_EDGE)
     added = acquired.with_columns(origin=pl.lit("classifier")).select(_EDGE)
-    added = added.join(passing, on=ENDS, how="anti").join(_reversed(passing), on=ENDS, how="anti")
-    found = pl.concat([passing, added]).join(verdicts.filter(~pl.col("verdict")), on=ENDS, how="anti")
+    added = added.join(passing, on=PAIR_COLUMNS, how="anti").join(_reversed(passing), on=PAIR_COLUMNS, how="anti")
+    found = pl.concat([passing, added]).join(verdicts.filter(~pl.col("verdict")), on=PAIR_COLUMNS, how="anti")
 
-    known = pl.concat([candidates.select(_EDGE), added]).unique(ENDS, keep="last", maintain_order=True)
-    stated = imported.group_by(ENDS).agg(pl.col("confidence").max().fill_null(1.0), pl.col("support").max())
-    stated = stated.join(known.select(*ENDS, *EVIDENCE, hits="support"), on=ENDS, how="left")
+    known = pl.concat([candidates.select(_EDGE), added]).unique(PAIR_COLUMNS, keep="last", maintain_order=True)
+    stated = imported.group_by(PAIR_COLUMNS).agg(pl.col("confidence").max().fill_null(1.0), pl.col("support").max())
+    stated = stated.join(known.select(*PAIR_COLUMNS, *EVIDENCE, hits="support"), on=PAIR_COLUMNS, how="left")
     stated = stated.with_columns(support=pl.coalesce("support", "hits", 0), origin=pl.lit("import"))
-    known = pl.concat([known, stated.select(_EDGE)]).unique(ENDS, keep="first", maintain_order=True)
-    confirmed = verdicts.filter("verdict").join(known, on=ENDS, how="left")
+    known = pl.concat([known, stated.select(_EDGE)]).unique(PAIR_COLUMNS, keep="first", maintain_order=True)
+    confirmed = verdicts.filter("verdict").join(known, on=PAIR_COLUMNS, how="left")
     confirmed = confirmed.with_columns(
         pl.col("support").fill_null(0), pl.col("origin").fill_null("review"), confidence=1.0
     )
-    given = pl.concat([confirmed.select(_EDGE), stated.select(_EDGE)]).unique(ENDS, keep="first", maintain_order=True)
-    given = given.join(verdicts.filter(~pl.col("verdict")), on=ENDS, how="anti")
+    given = pl.concat([confirmed.select(_EDGE), stated.select(_EDGE)]).unique(
+        PAIR_COLUMNS, keep="first", maintain_order=True
+    )
+    given = given.join(verdicts.filter(~pl.col("verdict")), on=PAIR_COLUMNS, how="anti")
 
     rivals = (
-        _reversed(pl.concat([found, given.with_columns(confidence=2.0)])).group_by(ENDS).agg(rival=pl.max("confidence"))
+        _reversed(pl.concat([found, given.with_columns(confidence=2.0)]))
+        .group_by(PAIR_COLUMNS)
+        .agg(rival=pl.max("confidence"))
     )
-    found = found.join(rivals, on=ENDS, how="left").filter(pl.col("rival").fill_null(0) <= pl.col("confidence"))
-    subevents = pl.concat([given, found.select(_EDGE).join(given, on=ENDS, how="anti")])
-    subevents = subevents.filter(pl.col("source") != pl.col("target")).sort(ENDS)
+    found = found.join(rivals, on=PAIR_COLUMNS, how="left").filter(pl.col("rival").fill_null(0) <= pl.col("confidence"))
+    subevents = pl.concat([given, found.select(_EDGE).join(given, on=PAIR_COLUMNS, how="anti")])
+    subevents = subevents.filter(pl.col("source") != pl.col("target")).sort(PAIR_COLUMNS)
 
-    judged = candidates.join(subevents.select(*ENDS, accepted=True), on=ENDS, how="left", maintain_order="left")
-    judged = judged.join(verdicts, on=ENDS, how="left", maintain_order="left")
+    judged = candidates.join(
+        subevents.select(*PAIR_COLUMNS, accepted=True), on=PAIR_COLUMNS, how="left", maintain_order="left"
+    )
+    judged = judged.join(verdicts, on=PAIR_COLUMNS, how="left", maintain_order="left")
     reason = (
         pl.when(pl.col("accepted"))
         .then(None)

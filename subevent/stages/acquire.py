@@ -4,7 +4,7 @@ import polars as pl
 
 from subevent import schema
 from subevent.files import discard, file_fingerprint
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.shards import Shards
 from subevent.models.classifier import selection
 from subevent.models.classifier.folder import CALIBRATION
@@ -13,7 +13,7 @@ from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.weights import WEIGHTS
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CANDIDATES, CHECK, decided
-from subevent.stages.classifier import CLASSIFIER, context_finder
+from subevent.stages.classifier import CLASSIFIER, context_index
 from subevent.stages.ingest import INGEST, mined_pairs
 from subevent.tables import content_digest, is_readable, read_table, write_table
 from subevent.workspace import Workspace
@@ -40,7 +40,7 @@ class Acquire(Stage[Acquired]):
 
     def inputs(self, workspace: Workspace) -> object:
         model = CLASSIFIER.last_run(workspace)
-        text = open_corpus(workspace).fingerprint, INGEST.output(workspace), CHECK.output(workspace, CANDIDATES)
+        text = open_corpus(workspace).text_fingerprint, INGEST.output(workspace), CHECK.output(workspace, CANDIDATES)
         return model and model.fingerprint, text, content_digest(_seeds(workspace))
 
     def settings(self, workspace: Workspace) -> object:
@@ -91,28 +91,30 @@ def candidates_with_contexts(
     workspace: Workspace, rule: selection.Rule, shards: Shards
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the candidates that stand a chance under a rule, and their contexts with `text`."""
-    settings, finder = workspace.settings.classifier, context_finder(workspace, shards)
+    settings, index = workspace.settings.classifier, context_index(workspace, shards)
     mined = mined_pairs(workspace, "subevent")
-    candidates = search_seeds(finder, _seeds(workspace), mined, settings).candidates
-    candidates = candidates.join(mined.select(*ENDS, pattern=True), on=ENDS, how="left", maintain_order="left")
+    candidates = search_seeds(index, _seeds(workspace), mined, settings).candidates
+    candidates = candidates.join(
+        mined.select(*PAIR_COLUMNS, pattern=True), on=PAIR_COLUMNS, how="left", maintain_order="left"
+    )
     candidates = candidates.with_columns(pl.col("pattern").fill_null(False))
     if settings.selection == "confidence":
         candidates = _with_priors(workspace, candidates)
     candidates = selection.can_still_pass(candidates, rule, settings.contexts)
-    contexts = finder.search(candidates, settings.contexts).contexts(candidates, settings.contexts)
-    return candidates, finder.with_texts(contexts)
+    contexts = index.search(candidates, settings.contexts).contexts(candidates, settings.contexts)
+    return candidates, index.with_texts(contexts)
 
 
 def _seeds(workspace: Workspace) -> pl.DataFrame:
     """A pair that only a verdict accepts is no seed here, so that it stays a candidate and keeps its sentences."""
-    return decided(workspace, stored_verdicts(workspace).filter(~pl.col("verdict"))).subevents.select(ENDS)
+    return decided(workspace, stored_verdicts(workspace).filter(~pl.col("verdict"))).subevents.select(PAIR_COLUMNS)
 
 
 def _with_priors(workspace: Workspace, candidates: pl.DataFrame) -> pl.DataFrame:
     """Add each pair's `prior`: the scorer's confidence, from the check or else from the phrases alone."""
     checked = read_table(workspace.folder / CANDIDATES)
     checked = checked if "prior" in checked.columns else checked.clear().with_columns(prior=0.0)
-    priors = [checked.select(*ENDS, "prior")]
-    if len(unscored := candidates.select(ENDS).join(checked, on=ENDS, how="anti").sort(ENDS)):
-        priors.append(load_judge()(unscored).select(*ENDS, prior="confidence"))
-    return candidates.join(pl.concat(priors, how="vertical_relaxed"), on=ENDS, maintain_order="left")
+    priors = [checked.select(*PAIR_COLUMNS, "prior")]
+    if len(unscored := candidates.select(PAIR_COLUMNS).join(checked, on=PAIR_COLUMNS, how="anti").sort(PAIR_COLUMNS)):
+        priors.append(load_judge()(unscored).select(*PAIR_COLUMNS, prior="confidence"))
+    return candidates.join(pl.concat(priors, how="vertical_relaxed"), on=PAIR_COLUMNS, maintain_order="left")

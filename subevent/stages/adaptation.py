@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.mining import Rules
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.tokens import Parse
 from subevent.models.statements import adaptation
 from subevent.models.statements.classifier import load_classifier
@@ -51,10 +51,12 @@ def adapt(workspace: Workspace) -> Rows:
 def _chosen_hits(workspace: Workspace) -> pl.DataFrame:
     """Choose some hits of each pair with a verdict, and of the commonest pairs of triggers. Those are the groups."""
     hits = all_statements(workspace).filter(pl.col("relation") == "subevent").drop_nulls("pattern").collect()
-    hits = hits.unique([*ENDS, "wording"], keep="first", maintain_order=True)
-    hits = hits.join(followed(workspace, stored_verdicts(workspace)), on=ENDS, how="left", maintain_order="left")
+    hits = hits.unique([*PAIR_COLUMNS, "wording"], keep="first", maintain_order=True)
+    hits = hits.join(
+        followed(workspace, stored_verdicts(workspace)), on=PAIR_COLUMNS, how="left", maintain_order="left"
+    )
     judged = pl.col("verdict").is_not_null()
-    ends = (pl.when(judged).then(end).otherwise(pl.col(end).str.extract(TRIGGER_PATTERN)) for end in ENDS)
+    ends = (pl.when(judged).then(end).otherwise(pl.col(end).str.extract(TRIGGER_PATTERN)) for end in PAIR_COLUMNS)
     return (
         hits.with_columns(group=pl.concat_str(ends, separator="\t"))
         .with_columns(size=pl.len().over("group"))

@@ -7,8 +7,8 @@ import polars as pl
 from subevent import progress
 from subevent.errors import InputError
 from subevent.files import discard, replacing
-from subevent.ingest.contexts import Finder
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.contexts import ContextIndex
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.shards import Shards
 from subevent.models.classifier.folder import classifier_folder, read_details
 from subevent.models.classifier.seed_search import search_seeds
@@ -52,8 +52,8 @@ class Classifier(ModelStage[TrainedClassifier]):
 
     def inputs(self, workspace: Workspace) -> object:
         tables = self.training_pairs(workspace, verdicts=None)
-        digests = [content_digest(table.select(ENDS)) for table in tables]
-        return digests, verdict_batches(workspace), INGEST.output(workspace), open_corpus(workspace).fingerprint
+        digests = [content_digest(table.select(PAIR_COLUMNS)) for table in tables]
+        return digests, verdict_batches(workspace), INGEST.output(workspace), open_corpus(workspace).text_fingerprint
 
     def settings(self, workspace: Workspace) -> object:
         chosen = workspace.settings.classifier
@@ -64,7 +64,7 @@ class Classifier(ModelStage[TrainedClassifier]):
         """Return the seeds, and the pattern hits that the scorer all but rules out."""
         candidates, subevents = decided(workspace, verdicts)
         is_ruled_out = pl.lit(workspace.settings.check.scorer) & (pl.col("confidence") < _RULED_OUT)
-        return subevents.select(ENDS), candidates.filter(is_ruled_out, pl.col("evidence").is_not_null())
+        return subevents.select(PAIR_COLUMNS), candidates.filter(is_ruled_out, pl.col("evidence").is_not_null())
 
     def borrowed(self, workspace: Workspace) -> Path | None:
         model = workspace.settings.classifier.model
@@ -92,16 +92,16 @@ class Classifier(ModelStage[TrainedClassifier]):
             return _described(borrowed)  # it cannot be read, and this says why
         file = work / f"instances-{job.fingerprint}.parquet"  # an interrupted training resumes from these
         with open_shards(workspace) as shards:
-            finder = context_finder(workspace, shards)
+            index = context_index(workspace, shards)
             if not is_readable(file):
-                table = _instances(workspace, finder, *self.training_pairs(workspace, stored_verdicts(workspace)))
+                table = _instances(workspace, index, *self.training_pairs(workspace, stored_verdicts(workspace)))
                 discard(work)
                 write_table(table, file)
         # These import torch, which `status` and the other stages go without.
         from subevent.models.classifier.checkpoint import Checkpoint
         from subevent.models.classifier.pipeline import fit
 
-        table, settings = finder.with_texts(read_table(file)), workspace.settings.classifier
+        table, settings = index.with_texts(read_table(file)), workspace.settings.classifier
         checkpoint = Checkpoint(work / "checkpoint.safetensors", job.fingerprint)
         progress.log.info("Training the classifier on %s sentences.", f"{(~table['held_out']).sum():,}")
         with replacing(workspace.folder / "models" / self.name) as scratch:
@@ -121,7 +121,9 @@ class UncheckedClassifier(Classifier):
 
     def training_pairs(self, workspace: Workspace, verdicts: pl.DataFrame | None) -> tuple[pl.DataFrame, pl.DataFrame]:
         candidates, subevents = decided(workspace, verdicts)
-        return pl.concat([candidates.select(ENDS), subevents.select(ENDS)]).unique().sort(ENDS), candidates.clear()
+        return pl.concat([candidates.select(PAIR_COLUMNS), subevents.select(PAIR_COLUMNS)]).unique().sort(
+            PAIR_COLUMNS
+        ), candidates.clear()
 
     def borrowed(self, workspace: Workspace) -> None:
         return None
@@ -130,11 +132,11 @@ class UncheckedClassifier(Classifier):
 CLASSIFIER, UNCHECKED_CLASSIFIER = Classifier(), UncheckedClassifier()
 
 
-def context_finder(workspace: Workspace, shards: Shards) -> Finder:
+def context_index(workspace: Workspace, shards: Shards) -> ContextIndex:
     corpus = open_corpus(workspace)
     if not corpus.blocks:
         raise CannotRun("The classifier needs sentences and this project has none; add text with `subevent build`.")
-    return Finder(corpus, corpus_rules(workspace), shards)
+    return ContextIndex(corpus, corpus_rules(workspace), shards)
 
 
 def _described(folder: Path) -> TrainedClassifier:
@@ -142,7 +144,7 @@ def _described(folder: Path) -> TrainedClassifier:
     return TrainedClassifier(folder=folder, sentences=details["counts"], report=details["report"])
 
 
-def _instances(workspace: Workspace, finder: Finder, seeds: pl.DataFrame, ruled_out: pl.DataFrame) -> pl.DataFrame:
+def _instances(workspace: Workspace, index: ContextIndex, seeds: pl.DataFrame, ruled_out: pl.DataFrame) -> pl.DataFrame:
     settings = workspace.settings.classifier
 
     def require(count: int, what: str) -> None:
@@ -153,8 +155,8 @@ def _instances(workspace: Workspace, finder: Finder, seeds: pl.DataFrame, ruled_
             )
 
     require(len(seeds), "seeds")
-    found = search_seeds(finder, seeds, mined_pairs(workspace, "subevent"), settings)
-    require(found.contexts.n_unique(ENDS), "seeds with a sentence")
+    found = search_seeds(index, seeds, mined_pairs(workspace, "subevent"), settings)
+    require(found.contexts.n_unique(PAIR_COLUMNS), "seeds with a sentence")
     related = pl.concat([mined_pairs(workspace, "before"), mined_pairs(workspace, "causes")])
     doubted = ruled_out if len(ruled_out) else None
-    return instances(finder, found, related, doubted, settings, workspace.settings.seed, confidence_both_ways)
+    return instances(index, found, related, doubted, settings, workspace.settings.seed, confidence_both_ways)

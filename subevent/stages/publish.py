@@ -5,7 +5,7 @@ from pydantic import Field
 
 from subevent import schema
 from subevent.ingest import pairs
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import ownership, publication
 from subevent.kg.semantic_check import Checked
 from subevent.kg.verdicts import Decided
@@ -91,6 +91,6 @@ def accepted_edges(workspace: Workspace, relation: str) -> pl.DataFrame:
 def _accepted(decisions: Decided, relations: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
     tables = {"subevent": decisions.subevents} | relations
     return {
-        name: table.with_columns(relation=pl.lit(name)).select(list(schema.ACCEPTED_EDGES)).sort(ENDS)
+        name: table.with_columns(relation=pl.lit(name)).select(list(schema.ACCEPTED_EDGES)).sort(PAIR_COLUMNS)
         for name, table in tables.items()
     }

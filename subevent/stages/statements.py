@@ -8,7 +8,7 @@ from subevent import schema
 from subevent.files import fingerprint
 from subevent.ingest import mining
 from subevent.ingest.blocks import Block, ParsedBlock
-from subevent.ingest.findings import Findings
+from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.kg import support
 from subevent.models.statements import adaptation, reading, weights
@@ -68,7 +68,7 @@ class Statements(Stage[Stated]):
         )
         reader = reading.StatementReader(rules, adaptation.load(workspace.folder / ADAPTATION))
         columns = {name: kind for name, kind in schema.STATEMENTS.items() if name != "sentence"}
-        findings = Findings(self.name, key, rules.learnt_nouns, columns, reader.rows)
+        findings = SentenceCache(self.name, key, rules.learnt_nouns, columns, reader.rows)
         tasks = corpus.blocks_with(sentences)
         if behind := [task for task in tasks if not findings.are_current(task[0])]:
             weights.encoder_folder()  # it is downloaded once, and not by each worker
@@ -109,6 +109,6 @@ def _model_stamp(workspace: Workspace) -> object:
     return weights.shipped_stamp(), adaptation.stamp(workspace.folder / ADAPTATION)
 
 
-def _read_block(findings: Findings, parser: str, task: tuple[Block, list[int]]) -> None:
+def _read_block(findings: SentenceCache, parser: str, task: tuple[Block, list[int]]) -> None:
     block, sentences = task
     findings.of(ParsedBlock(block, parser), sentences, keep_others=False)

@@ -13,7 +13,7 @@ from subevent.models.scorer.confidence import confidence_both_ways
 from subevent.stages import classifier as stages_classifier
 from subevent.stages.acquire import ACQUIRED
 from subevent.stages.check import decided
-from subevent.stages.classifier import context_finder
+from subevent.stages.classifier import context_index
 from subevent.stages.ingest import mined_pairs
 from subevent.workspace.contents import open_shards
 from tests import classifier_corpus as corpus
@@ -94,11 +94,9 @@ def test_the_commands_repeat_no_work_and_report_sentences_without_a_pattern(buil
 def taught(project):
     workspace, settings = workspace_of(project), project.settings.classifier
     with open_shards(workspace) as shards:
-        finder, seeds = context_finder(workspace, shards), decided(workspace).subevents
-        found = search_seeds(finder, seeds, mined_pairs(workspace, "subevent"), settings)
-        return found, instances(
-            finder, found, mined_pairs(workspace, "before"), None, settings, 1, confidence_both_ways
-        )
+        index, seeds = context_index(workspace, shards), decided(workspace).subevents
+        found = search_seeds(index, seeds, mined_pairs(workspace, "subevent"), settings)
+        return found, instances(index, found, mined_pairs(workspace, "before"), None, settings, 1, confidence_both_ways)
 
 
 def test_instances_follow_section_5(built):

@@ -11,6 +11,9 @@ import pytest
 
 from subevent import Project, ReadOptions
 from subevent.errors import ProjectError
+from subevent.stages.acquire import ACQUIRE
+from subevent.stages.classifier import CLASSIFIER
+from subevent.stages.encoder import ENCODER
 from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
 from tests.newsroom import (
     STORIES,
@@ -142,6 +145,16 @@ def test_a_file_keeps_its_options_through_changes_and_a_new_name(tmp_path):
     assert corpus_of(project).documents().collect()["date"].to_list() == ["2024-01-02", "2024-01-03"]
     project.ingest(tmp_path / "b.csv", ReadOptions(id=""))
     assert texts(project).keys() == {"b.csv#1", "b.csv#2"}
+
+
+def test_new_names_for_the_files_make_no_model_stale(checked, tmp_path):
+    def keys():
+        return [stage.fingerprints(workspace_of(checked)) for stage in (CLASSIFIER, ACQUIRE, ENCODER)]
+
+    before = keys()
+    checked.ingest((tmp_path / "news").rename(tmp_path / "archive"))
+    checked.check()
+    assert keys() == before and "archive/riot.txt#1" in texts(checked)
 
 
 def test_another_file_with_the_same_relative_name_replaces_nothing(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from subevent import Project
 from subevent.ingest import candidate_pairs, contexts
 from subevent.ingest.blocks import ParsedBlock
-from subevent.ingest.contexts import Finder
+from subevent.ingest.contexts import ContextIndex
 from subevent.ingest.mining import Rules
 from subevent.ingest.shards import Shards
 from subevent.ingest.word_search import lemmas_in, sentences_with_words, word_forms
@@ -28,37 +28,37 @@ SEED = pl.DataFrame(
 
 
 @pytest.fixture(scope="module")
-def finder(tmp_path_factory):
+def index(tmp_path_factory):
     folder = tmp_path_factory.mktemp("contexts")
     project = Project(folder / "project", workers=1)
     project.ingest(write(folder / "news.jsonl", TEXTS))
-    return Finder(corpus_of(project), Rules(project.settings.ingest), Shards())
+    return ContextIndex(corpus_of(project), Rules(project.settings.ingest), Shards())
 
 
-def test_contexts_are_the_sentences_with_both_phrases_and_copies_count_once(finder):
-    contexts = finder.with_texts(finder.search(SEED, 20).contexts(SEED, 20))
+def test_contexts_are_the_sentences_with_both_phrases_and_copies_count_once(index):
+    contexts = index.with_texts(index.search(SEED, 20).contexts(SEED, 20))
     found = {
         (row["text"][slice(*row["spans"][:2])], row["text"][slice(*row["spans"][2:])], row["forward"], row["stated"])
         for row in contexts.to_dicts()
     }
     assert len(contexts) == 2
     assert found == {("riot", "burned", True, True), ("riots", "burnt", False, False)}
-    assert len(finder.search(SEED, 20).contexts(SEED, 1)) == 1
+    assert len(index.search(SEED, 20).contexts(SEED, 1)) == 1
 
 
-def test_only_sentences_with_a_pairs_words_are_parsed(finder):
-    finder.search(SEED, 20)
-    [block] = finder.corpus.blocks
+def test_only_sentences_with_a_pairs_words_are_parsed(index):
+    index.search(SEED, 20)
+    [block] = index.corpus.blocks
     parsed = pl.read_parquet(block.parse_file("en_core_web_sm"))["id"]
     texts = {ParsedBlock(block, "en_core_web_sm").texts[id] for id in parsed}
     assert "Cooks baked bread and sold cakes." not in texts
     assert "The riot was loud and the youths burned cars." not in texts
 
 
-def test_the_search_keeps_the_lowest_ids(finder):
-    every = sentences_with_words(finder.corpus, SEED, 20, Shards())
+def test_the_search_keeps_the_lowest_ids(index):
+    every = sentences_with_words(index.corpus, SEED, 20, Shards())
     assert len(every) == 4
-    assert sentences_with_words(finder.corpus, SEED, 2, Shards()).to_list() == every.to_list()[:2]
+    assert sentences_with_words(index.corpus, SEED, 2, Shards()).to_list() == every.to_list()[:2]
 
 
 @pytest.mark.parametrize(
@@ -80,22 +80,22 @@ def test_inflections_are_found(lemma, word):
     assert "-" in lemma or (2, lemma) not in lemmas_in(sentences, word_forms([lemma])).rows()
 
 
-def test_neighbours_share_a_participant_within_two_sentences_of_one_document(finder):
-    reading = finder.search(SEED, 20)
-    found = candidate_pairs.by_neighbours(finder, reading, reading.contexts(SEED, 20))
+def test_neighbours_share_a_participant_within_two_sentences_of_one_document(index):
+    reading = index.search(SEED, 20)
+    found = candidate_pairs.by_neighbours(index, reading, reading.contexts(SEED, 20))
     assert found["source"].unique().to_list() == ["[riot]"]
     assert set(found["target"]) == {"[wave] flag", "[chant] slogan", "[burn] tyre", "[collect] tyre"}
 
 
-def test_pairs_with_a_seeds_triggers(finder):
-    found = candidate_pairs.by_triggers(finder.search(SEED, 20), SEED)
+def test_pairs_with_a_seeds_triggers(index):
+    found = candidate_pairs.by_triggers(index.search(SEED, 20), SEED)
     assert found.select("source", "target").rows() == [("[riot]", "[burn] rubbish"), ("[riot]", "[burn] tyre")]
 
 
-def test_no_pairs_have_no_contexts(finder):
-    reading = finder.search(SEED.clear(), 20)
+def test_no_pairs_have_no_contexts(index):
+    reading = index.search(SEED.clear(), 20)
     assert reading.contexts(SEED, 20).is_empty()
-    assert candidate_pairs.by_neighbours(finder, reading, reading.contexts(SEED, 20)).is_empty()
+    assert candidate_pairs.by_neighbours(index, reading, reading.contexts(SEED, 20)).is_empty()
     assert candidate_pairs.by_triggers(reading, SEED).is_empty()
 
 
@@ -107,8 +107,8 @@ def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, m
 
     def triggers(*learnt):
         seen.clear()
-        finder = Finder(corpus_of(project), Rules(project.settings.ingest, learnt), Shards())
-        return set(finder.read(finder.ids()["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
+        index = ContextIndex(corpus_of(project), Rules(project.settings.ingest, learnt), Shards())
+        return set(index.read(index.ids()["id"]).events()["phrase"].str.extract(r"\[(.*)\]"))
 
     assert triggers() == {"sing", "bake"}
     assert triggers("flashmob") == {"sing", "bake", "flashmob"}
@@ -118,9 +118,9 @@ def test_a_newly_learnt_noun_reopens_only_the_sentences_that_have_it(tmp_path, m
     assert triggers() == {"sing", "bake"}
 
 
-def test_a_reading_gives_the_same_in_parts(finder, monkeypatch):
+def test_a_reading_gives_the_same_in_parts(index, monkeypatch):
     def found():
-        reading = finder.read(finder.ids()["id"])
+        reading = index.read(index.ids()["id"])
         return reading.contexts(SEED, 20).rows(), candidate_pairs.by_triggers(reading, SEED).rows()
 
     whole = found()

@@ -13,7 +13,7 @@ from subevent.experiments.metrics import micro_counts, paired_bootstrap, scores
 from subevent.experiments.relations.datasets import DATASETS, instances, read_dataset
 from subevent.ingest.event_phrases import mention_phrase
 from subevent.ingest.lexicon import Lexicon
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.parser import load_parser
 from subevent.ingest.patterns import Patterns
 from subevent.ingest.tokens import Parse
@@ -51,7 +51,7 @@ def phrases(gold: pl.DataFrame, parses: Mapping[str, Parse], nouns: Lexicon) -> 
         [str(mention_phrase(parses[text], head_token(parses[text], *span), nouns)) for span in (spans[:2], spans[2:])]
         for text, spans in gold.select("text", "spans").rows()
     ]
-    return pl.DataFrame(rows, ENDS, orient="row")
+    return pl.DataFrame(rows, PAIR_COLUMNS, orient="row")
 
 
 def by_patterns(gold: pl.DataFrame, parses: Mapping[str, Parse], patterns: Patterns) -> NDArray[np.int64]:

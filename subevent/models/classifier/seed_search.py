@@ -5,38 +5,46 @@ from dataclasses import dataclass
 import polars as pl
 
 from subevent.ingest import candidate_pairs
-from subevent.ingest.contexts import Finder, Reading
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.contexts import ContextIndex, SentenceEvents
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.settings.classifier import ClassifierSettings
 
 
 @dataclass(frozen=True)
 class SeedSearch:
     seeds: pl.DataFrame
-    reading: Reading
+    reading: SentenceEvents
     """The events of every sentence that was read in search of the seeds."""
     contexts: pl.DataFrame
     candidates: pl.DataFrame
     """Each with its `kind` (pattern, neighbour or triggers) and the `evidence` that it came from."""
 
 
-def search_seeds(finder: Finder, seeds: pl.DataFrame, mined: pl.DataFrame, settings: ClassifierSettings) -> SeedSearch:
+def search_seeds(
+    index: ContextIndex, seeds: pl.DataFrame, mined: pl.DataFrame, settings: ClassifierSettings
+) -> SeedSearch:
     """`mined` has every pair that a containment pattern states."""
-    seeds = seeds.select(ENDS).join(mined.select(*ENDS, "evidence"), on=ENDS, how="left").sort(ENDS)
-    reading = finder.search(seeds, settings.contexts)
+    seeds = (
+        seeds.select(PAIR_COLUMNS)
+        .join(mined.select(*PAIR_COLUMNS, "evidence"), on=PAIR_COLUMNS, how="left")
+        .sort(PAIR_COLUMNS)
+    )
+    reading = index.search(seeds, settings.contexts)
     contexts = reading.contexts(seeds, settings.contexts)
     kinds = {
         "pattern": candidate_pairs.by_patterns(mined, settings.pattern_hits),
-        "neighbour": candidate_pairs.by_neighbours(finder, reading, contexts),
+        "neighbour": candidate_pairs.by_neighbours(index, reading, contexts),
     }
     if settings.same_triggers:
         kinds["triggers"] = candidate_pairs.by_triggers(reading, seeds)
     found = pl.concat(pairs.with_columns(kind=pl.lit(kind)) for kind, pairs in kinds.items())
-    return SeedSearch(seeds, reading, contexts, without(found.unique(ENDS, keep="first"), seeds).sort(ENDS))
+    return SeedSearch(
+        seeds, reading, contexts, without(found.unique(PAIR_COLUMNS, keep="first"), seeds).sort(PAIR_COLUMNS)
+    )
 
 
 def without(table: pl.DataFrame, *others: pl.DataFrame) -> pl.DataFrame:
     """The rows whose pair is in none of the other tables, either way round."""
-    pairs = pl.concat(other.select(ENDS) for other in others)
+    pairs = pl.concat(other.select(PAIR_COLUMNS) for other in others)
     both = pl.concat([pairs, pairs.select(source="target", target="source")])
-    return table.join(both, on=ENDS, how="anti", maintain_order="left")
+    return table.join(both, on=PAIR_COLUMNS, how="anti", maintain_order="left")

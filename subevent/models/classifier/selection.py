@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from subevent.files import read_json
-from subevent.ingest.pairs import ENDS, MOST_EVIDENCE
+from subevent.ingest.pairs import MOST_EVIDENCE, PAIR_COLUMNS
 from subevent.models.classifier.folder import CALIBRATION
 from subevent.models.common.labels import BACKWARD, FORWARD
 from subevent.settings.classifier import ClassifierSettings
@@ -54,32 +54,34 @@ def vote(candidates: pl.DataFrame, contexts: pl.DataFrame, score: Score, rule: R
 
     Contexts are scored in rounds of doubling size, and a pair is dropped as soon as it cannot win.
     """
-    waiting = contexts.with_columns(turn=pl.int_range(pl.len()).over(ENDS))
-    tally = candidates.drop("evidence", strict=False).join(waiting.group_by(ENDS).len("contexts"), on=ENDS)
+    waiting = contexts.with_columns(turn=pl.int_range(pl.len()).over(PAIR_COLUMNS))
+    tally = candidates.drop("evidence", strict=False).join(
+        waiting.group_by(PAIR_COLUMNS).len("contexts"), on=PAIR_COLUMNS
+    )
     tally = tally.with_columns(votes=pl.col("contexts").cast(pl.Int64))
     cast, reach = [], 1
     while True:  # a context counts as wholly in favour until it is scored
         tally = tally.filter(rule.accepts)
-        waiting = waiting.join(tally, on=ENDS, how="semi", maintain_order="left")
+        waiting = waiting.join(tally, on=PAIR_COLUMNS, how="semi", maintain_order="left")
         cast.append(_votes(waiting.filter(pl.col("turn") < reach), score))
         if waiting.is_empty():
             break
-        losses = cast[-1].group_by(ENDS).agg(against=(~pl.col("vote")).sum())
-        tally = tally.join(losses, on=ENDS, how="left").with_columns(
+        losses = cast[-1].group_by(PAIR_COLUMNS).agg(against=(~pl.col("vote")).sum())
+        tally = tally.join(losses, on=PAIR_COLUMNS, how="left").with_columns(
             votes=pl.col("votes") - pl.col("against").fill_null(0)
         )
         tally, waiting, reach = tally.drop("against"), waiting.filter(pl.col("turn") >= reach), 2 * reach
-    in_favour = pl.concat(cast).filter("vote").sort(-pl.col("probability"), "sentence").group_by(ENDS)
+    in_favour = pl.concat(cast).filter("vote").sort(-pl.col("probability"), "sentence").group_by(PAIR_COLUMNS)
     evidence = in_favour.agg(
         pl.col("sentence").head(MOST_EVIDENCE).alias("evidence"), pl.col("spans").head(MOST_EVIDENCE)
     )
-    return tally.with_columns(confidence=rule.confidence).join(evidence, on=ENDS, how="left").sort(ENDS)
+    return tally.with_columns(confidence=rule.confidence).join(evidence, on=PAIR_COLUMNS, how="left").sort(PAIR_COLUMNS)
 
 
 def one_way(accepted: pl.DataFrame) -> pl.DataFrame:
     """Keep the more confident of two pairs that are each other's reverse, and neither if they are level."""
     rivals = accepted.select(source="target", target="source", rival="confidence")
-    joined = accepted.join(rivals, on=ENDS, how="left", maintain_order="left")
+    joined = accepted.join(rivals, on=PAIR_COLUMNS, how="left", maintain_order="left")
     return joined.filter(pl.col("confidence") > pl.col("rival").fill_null(-1)).drop("rival")
 
 
@@ -88,6 +90,6 @@ def _votes(contexts: pl.DataFrame, score: Score) -> pl.DataFrame:
     probabilities, labels = score(contexts)
     wanted = np.where(contexts["forward"].to_numpy(), FORWARD, BACKWARD)
     chances = probabilities[np.arange(len(wanted)), wanted].astype(np.float64)
-    return contexts.select(*ENDS, "sentence", "spans").with_columns(
+    return contexts.select(*PAIR_COLUMNS, "sentence", "spans").with_columns(
         probability=pl.Series(chances), vote=pl.Series(labels == wanted)
     )

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from subevent.ingest.contexts import Finder, Reading
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.contexts import ContextIndex, SentenceEvents
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.models.classifier.seed_search import SeedSearch, without
 from subevent.models.common.labels import BACKWARD, FORWARD, OTHER
 from subevent.models.common.types import Floats
@@ -16,7 +16,7 @@ from subevent.settings.classifier import ClassifierSettings
 Prior = Callable[[pl.DataFrame], Floats]
 """Gives the pair scorer's confidence in each row's pair, both ways round."""
 
-_COLUMNS = [*ENDS, "sentence", "wording", "spans", "stated"]
+_COLUMNS = [*PAIR_COLUMNS, "sentence", "wording", "spans", "stated"]
 _PLACE = ["sentence", "wording"]
 _HELD_OUT = 0.1
 _MOST_HELD_OUT = 20_000
@@ -25,7 +25,7 @@ _UNSTATED_SHARE = 0.6  # of the positives, if the budget has no room for all
 
 
 def instances(
-    finder: Finder,
+    index: ContextIndex,
     found: SeedSearch,
     related: pl.DataFrame,
     doubted: pl.DataFrame | None,
@@ -45,14 +45,12 @@ def instances(
     ceiling = 1.0 if doubted is None else settings.plausible
     spare, wanted = _SPARE if ceiling < 1 else 1, round(settings.negatives * count)
     negatives = {
-        "related": _implausible(_contexts_of(finder, related, count, settings.contexts, random), ceiling, prior),
-        "unrelated": _implausible(_unrelated(finder, found, round(spare * wanted), random), ceiling, prior).head(
-            wanted
-        ),
+        "related": _implausible(_contexts_of(index, related, count, settings.contexts, random), ceiling, prior),
+        "unrelated": _implausible(_unrelated(index, found, round(spare * wanted), random), ceiling, prior).head(wanted),
     }
     if doubted is not None:
         wanted = round(settings.doubted * count)
-        negatives["doubted"] = _contexts_of(finder, without(doubted, found.seeds), wanted, 1, random)
+        negatives["doubted"] = _contexts_of(index, without(doubted, found.seeds), wanted, 1, random)
     label = pl.when("forward").then(FORWARD).otherwise(BACKWARD)
     parts = [positives.select(*_COLUMNS, label=label, kind=pl.lit("positive"))]
     parts += [table.select(*_COLUMNS, label=OTHER, kind=pl.lit(kind)) for kind, table in negatives.items()]
@@ -62,7 +60,7 @@ def instances(
 
 def with_held_out(table: pl.DataFrame, random: np.random.Generator) -> pl.DataFrame:
     """Hold out whole pairs, whichever way round they are written."""
-    pair = pl.concat_str(pl.min_horizontal(ENDS), pl.max_horizontal(ENDS), separator="\t")
+    pair = pl.concat_str(pl.min_horizontal(PAIR_COLUMNS), pl.max_horizontal(PAIR_COLUMNS), separator="\t")
     pairs = table.select(pair.unique().sort())
     held = _drawn(pairs, min(math.ceil(_HELD_OUT * len(pairs)), _MOST_HELD_OUT), random).to_series()
     return table.with_columns(held_out=pair.is_in(held.implode()))
@@ -83,29 +81,29 @@ def _positives(contexts: pl.DataFrame, settings: ClassifierSettings, random: np.
 
 
 def _contexts_of(
-    finder: Finder, pairs: pl.DataFrame, count: int, most: int, random: np.random.Generator
+    index: ContextIndex, pairs: pl.DataFrame, count: int, most: int, random: np.random.Generator
 ) -> pl.DataFrame:
     """About `count` contexts, with no more pairs searched for than that takes."""
-    pairs = _drawn(pairs.sort(*ENDS, "evidence"), count, random)
-    reading = finder.search(pairs, most) if most > 1 else finder.read(pairs["evidence"].list.first())
+    pairs = _drawn(pairs.sort(*PAIR_COLUMNS, "evidence"), count, random)
+    reading = index.search(pairs, most) if most > 1 else index.read(pairs["evidence"].list.first())
     return _drawn(reading.contexts(pairs, most), count, random)
 
 
-def _unrelated(finder: Finder, found: SeedSearch, count: int, random: np.random.Generator) -> pl.DataFrame:
+def _unrelated(index: ContextIndex, found: SeedSearch, count: int, random: np.random.Generator) -> pl.DataFrame:
     """Pairs that are neither seeds nor candidates, from as many different sentences as there are.
 
     Sentences that were read in search of the seeds come first: they are on the positives' topics, and need no parse.
     """
 
-    def unrelated(reading: Reading, *columns: str) -> pl.DataFrame:
+    def unrelated(reading: SentenceEvents, *columns: str) -> pl.DataFrame:
         return reading.gather(lambda part: without(part.pairs, found.seeds, found.candidates).select(columns))
 
     places = unrelated(found.reading, *_PLACE)  # the other columns follow for the few that are drawn
     if places["sentence"].n_unique() < count:
-        places = pl.concat([places, unrelated(finder.read(_drawn(finder.ids(), count, random)["id"]), *_PLACE)])
+        places = pl.concat([places, unrelated(index.read(_drawn(index.ids(), count, random)["id"]), *_PLACE)])
     places = _drawn(places.unique("wording", keep="first", maintain_order=True), len(places), random)
     places = places.sort(pl.int_range(pl.len()).over("sentence"), maintain_order=True).head(count)
-    pairs = unrelated(finder.read(places["sentence"]), *_COLUMNS).unique(_PLACE, keep="first", maintain_order=True)
+    pairs = unrelated(index.read(places["sentence"]), *_COLUMNS).unique(_PLACE, keep="first", maintain_order=True)
     return places.join(pairs, on=_PLACE, maintain_order="left")
 
 

@@ -9,9 +9,9 @@ from subevent import progress
 from subevent.files import fingerprint
 from subevent.ingest.arguments import NamesNeeded
 from subevent.ingest.corpus import Corpus, shown_id
-from subevent.ingest.findings import Findings
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.parser import parser_version
+from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
 from subevent.models.detector import folder as stored
@@ -37,14 +37,14 @@ def event_types(
     )
     types: dict[str, str | None] = {phrase: name for phrase, name in proposed if name}
     mentions: dict[str, dict[str, int]] = {}
-    for source, target, evidence, spans in edges.select(*ENDS, *CITATIONS).drop_nulls().iter_rows():
+    for source, target, evidence, spans in edges.select(*PAIR_COLUMNS, *CITATIONS).drop_nulls().iter_rows():
         for phrase, starts in ((source, spans[::4]), (target, spans[2::4])):
             if phrase in types:
                 mentions.setdefault(phrase, {}).update(zip(evidence, starts, strict=True))
     voters = {phrase: sorted(own.items())[:_VOTES] for phrase, own in mentions.items()}
     ids = pl.Series([int(id, 16) for own in voters.values() for id, _ in own], dtype=pl.UInt64)
     key = fingerprint(version, parser_version(parser))
-    findings = Findings("types", key, (), _TRIGGERS, partial(_triggers, folder, version))
+    findings = SentenceCache("types", key, (), _TRIGGERS, partial(_triggers, folder, version))
     rows = findings.gather(corpus, ids, parser, shards, "Reading the events' sentences").iter_rows()
     found = {(shown_id(sentence), start): name for sentence, start, name in rows}
     for phrase, own in voters.items():

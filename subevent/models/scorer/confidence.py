@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from subevent import vectors
-from subevent.ingest.pairs import ENDS
+from subevent.ingest.pairs import PAIR_COLUMNS
 
 Judge = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -29,5 +29,5 @@ def load_judge(*, scorer: bool = True) -> Judge:
 
 def confidence_both_ways(pairs: pl.DataFrame) -> NDArray[np.float64]:
     """Return for each row the confidence that its `source` is the parent, and that its `target` is."""
-    turned = pl.concat([pairs.select(ENDS), pairs.select(source="target", target="source")])
+    turned = pl.concat([pairs.select(PAIR_COLUMNS), pairs.select(source="target", target="source")])
     return load_judge()(turned)["confidence"].to_numpy().reshape(2, -1).T

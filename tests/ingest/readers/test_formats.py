@@ -19,10 +19,16 @@ RESCUE = "Neighbours carried the guests out during the night."
 
 
 def test_a_pdf_loses_its_running_heads_and_its_broken_words(sentences):
-    first = ["Quay Inquiry", "Findings", "The board heard from several wit-", "nesses that the wardens did not", "1"]
+    first = [
+        "Quay Inquiry",
+        "SentenceCache",
+        "The board heard from several wit-",
+        "nesses that the wardens did not",
+        "1",
+    ]
     second = ["Quay Inquiry", "lock the doors during the fire.", "2"]
     whole = "The board heard from several witnesses that the wardens did not lock the doors during the fire."
-    assert sentences("piped", pdf(first, second)) == [["Findings", whole]]
+    assert sentences("piped", pdf(first, second)) == [["SentenceCache", whole]]
 
 
 def test_a_scan_is_named(sentences, report):

@@ -20,7 +20,7 @@ from subevent.tables import write_table
 
 
 @dataclass(frozen=True)
-class Findings:
+class SentenceCache:
     kind: str
     key: str
     """A fingerprint of all that the rule depends on, but for the learnt nouns."""
