@@ -16,6 +16,7 @@ from subevent.kg.connection import Connection, Rows
 from subevent.kg.namespace import without_text
 from subevent.kg.schema import (
     ADDED_PROPERTIES,
+    CLUSTERING,
     KEYS,
     LABELS,
     PUBLISH,
@@ -212,17 +213,20 @@ def stage_writes(
         marker(connection, project_id)  # another project may have claimed it at the same moment
         for definition in definitions:
             connection.write(definition)
+    if stage == CLUSTERING and not (project and project.get(f"stage_{PUBLISH}")):  # there is nothing else to read
+        stage = PUBLISH
     begin_stage(connection, stage, {"indexes": fingerprint(definitions), "folder": list(marks)})
     yield
     if written is not None:
-        connection.write(statement("project/end_stage"), stage=stage, stamps={f"stage_{stage}": written})
+        ended = [stage, CLUSTERING] if stage == PUBLISH else [stage]
+        connection.write(statement("project/end_stage"), stage=stage, ended=ended, stamps={f"stage_{stage}": written})
 
 
 def begin_stage(connection: Connection, stage: str, stamps: dict[str, Any]) -> None:
     """Tell readers that a stage is writing, and set some other properties of the `(:Project)` node."""
     version = secrets.token_hex(8)
     stamps = stamps | {f"stage_{stage}": None, "version": version, f"version_{stage}": version}
-    if stage == PUBLISH:
+    if stage in (PUBLISH, CLUSTERING):
         stamps["intact"] = []
     connection.write(statement("project/begin_stage"), stage=stage, stamps=stamps)
 

@@ -11,6 +11,8 @@ from subevent.cypher import statement, statements
 
 PUBLISH = "publish"
 """The stage that writes the events and their edges, to which the other stages add."""
+CLUSTERING = "clustering"
+"""The check's write of the candidates and their guides, which is unfinished until `publish` has written too."""
 
 
 class Label(NamedTuple):
@@ -37,20 +39,20 @@ class Relationship(NamedTuple):
 
 LABELS = {
     "Event": Label("phrase", PUBLISH, ("mentions", "communities", "embedding"), naming=("name", "trigger")),
-    "Definition": Label("synset", PUBLISH, ("gloss", "communities")),
+    "Definition": Label("synset", CLUSTERING, ("gloss", "communities")),
     "EventType": Label("name", "types"),
     "Sentence": Label("id", PUBLISH, ("text",)),
     "Document": Label("id", PUBLISH, ("title", "date")),
 }
 RELATIONSHIPS = {
-    "CANDIDATE": Relationship("Event", "Event", PUBLISH),
+    "CANDIDATE": Relationship("Event", "Event", CLUSTERING),
     "HAS_SUBEVENT": Relationship("Event", "Event", PUBLISH),
-    "SIMILAR_TO": Relationship("Event", "Event", PUBLISH),
+    "SIMILAR_TO": Relationship("Event", "Event", CLUSTERING),
     "BEFORE": Relationship("Event", "Event", PUBLISH),
     "CAUSES": Relationship("Event", "Event", PUBLISH),
     "KIND_OF": Relationship("Event", "Event", PUBLISH),
-    "DEFINED_BY": Relationship("Event", "Definition", PUBLISH),
-    "SUGGESTS": Relationship("Definition", "Event", PUBLISH),
+    "DEFINED_BY": Relationship("Event", "Definition", CLUSTERING),
+    "SUGGESTS": Relationship("Definition", "Event", CLUSTERING),
     "OF_TYPE": Relationship("Event", "EventType", "types"),
     "IN": Relationship("Sentence", "Document", PUBLISH),
 }

@@ -57,13 +57,13 @@ class Job:
     keep_models: bool = False
 
     @contextmanager
-    def writing_graph(self, completed_by: str | None = None) -> Iterator[Sync]:
+    def writing_graph(self, part: str | None = None) -> Iterator[Sync]:
         """Write to the graph, which readers find incomplete until the block ends well.
 
-        With `completed_by`, it stays incomplete until that stage has written too.
+        A `part`, such as `CLUSTERING`, stays incomplete until a later stage has written too.
         """
-        stamp = None if completed_by else self.fingerprint
-        with self.workspace.database.stage_writes(completed_by or self.stage, stamp) as connection:
+        stamp = None if part else self.fingerprint
+        with self.workspace.database.stage_writes(part or self.stage, stamp) as connection:
             self.workspace.remember_settings(["namespace"])
             yield Sync(connection, self.workspace.folder / "derived" / "ledger")
 

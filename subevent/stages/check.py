@@ -7,7 +7,7 @@ import polars as pl
 from subevent import schema, vectors
 from subevent.files import file_fingerprint
 from subevent.kg import candidates, semantic_check, support
-from subevent.kg.ownership import PUBLISH
+from subevent.kg.schema import CLUSTERING
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
 from subevent.models.scorer.confidence import load_judge
@@ -68,7 +68,7 @@ class Check(Stage[Scored]):
             pairs, removed = candidates.seed_pairs(pairs)
         judge = load_judge(scorer=settings.scorer and len(pairs) > 0)
         checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings)
-        with job.writing_graph(completed_by=PUBLISH) as store:
+        with job.writing_graph(CLUSTERING) as store:
             semantic_check.load(checked, store)
             edges = semantic_check.exported(checked, store)
         semantic_check.cluster(checked, edges, settings, workspace.settings.seed, workspace.settings.workers)

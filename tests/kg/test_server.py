@@ -85,7 +85,7 @@ def interrupted_by(fault, local, monkeypatch, message):
         with pytest.raises(DatabaseError, match=message):
             project.remove(local.root / "riot.txt")
     with pytest.raises(ProjectError, match="incomplete"):
-        project.children("attack")
+        project.query("rejected")
     project.undo_remove(local.root / "riot.txt")
     project.check()
     assert dump(project.graph()) == local.graph
