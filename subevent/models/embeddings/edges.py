@@ -79,32 +79,29 @@ class Split(NamedTuple):
 
 
 def split(edges: Edges, test_edges: int, seed: int) -> Split | None:
-    """Hold out the subevent edges of random pairs of triggers. None if there are too few.
+    """Hold out the subevent edges of random pairs of triggers for the test. None if there are too few.
 
-    `[battle]` to `[kill] soldier` and to `[kill] rebel` are near copies, so they are always in the same part. The draw
-    is a hash of the two triggers, so most held-out edges stay so when the graph grows.
+    `[battle]` to `[kill] soldier` and to `[kill] rebel` are near copies, so both are tested or neither is. Validation
+    takes single edges from the rest: on whole pairs of triggers, training would stop before it had learnt the graph.
+    Each draw is a hash, so most held-out edges stay so when the graph grows.
     """
     if len(edges.pairs) < FEWEST_TO_SPLIT or not test_edges:
         return None
-    triggers = [Phrase.split(phrase).trigger for phrase in edges.phrases]
-    groups: dict[str, list[int]] = {}
-    rows = np.flatnonzero(edges.triples[:, 1] == SUBEVENT).tolist()
-    for row, (parent, child) in zip(rows, edges.pairs.tolist(), strict=True):
-        groups.setdefault(f"{seed}\t{triggers[parent]}\t{triggers[child]}", []).append(row)
-    order = sorted(groups, key=lambda name: hashlib.blake2b(name.encode(), digest_size=8).digest())
-    size = min(test_edges, int(len(rows) * _HELD_OUT_SHARE))
-    test = _take(groups, order, size)
-    validation = _take(groups, reversed(order), (size + 2) // 3)
-    if not len(test):
+
+    def draw(ends: tuple[str, str]) -> bytes:
+        return hashlib.blake2b("\t".join([str(seed), *ends]).encode(), digest_size=8).digest()
+
+    named = dict(zip(np.flatnonzero(edges.triples[:, 1] == SUBEVENT).tolist(), edges.named_pairs(), strict=True))
+    groups: dict[tuple[str, str], list[int]] = {}
+    for row, (parent, child) in named.items():
+        groups.setdefault((Phrase.split(parent).trigger, Phrase.split(child).trigger), []).append(row)
+    size = min(test_edges, int(len(named) * _HELD_OUT_SHARE))
+    test: list[int] = []
+    for triggers in sorted(groups, key=draw):
+        if len(test) + len(groups[triggers]) <= size:
+            test += groups[triggers]
+    if not test:
         return None
-    train = np.setdiff1d(np.arange(len(edges)), np.r_[test, validation])
-    return Split(edges.subset(train), edges.subset(validation), edges.subset(test))
-
-
-def _take(groups: dict[str, list[int]], order: Iterable[str], most: int) -> Ids:
-    """Remove from `groups` each one that still fits among `most` rows, and return their rows."""
-    taken: list[int] = []
-    for name in order:
-        if name in groups and len(taken) + len(groups[name]) <= most:
-            taken += groups.pop(name)
-    return np.array(sorted(taken), dtype=np.int64)
+    validation = sorted(named.keys() - test, key=lambda row: draw(named[row]))[-((size + 2) // 3) :]
+    train = np.setdiff1d(np.arange(len(edges)), test + validation)
+    return Split(edges.subset(train), edges.subset(np.sort(validation)), edges.subset(np.sort(test)))

@@ -26,15 +26,16 @@ def test_the_split_keeps_every_edge_once_and_ignores_their_order():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_edges_between_the_same_two_triggers_are_in_one_part(seed):
+def test_no_test_edge_has_the_triggers_of_an_edge_in_another_part(seed):
     edges = Edges.of((f"[p{i % 7}] a{i}", f"x [n{i} c{i % 11}]", 1.0) for i in range(450))
     parts = split(edges, 3000, seed)
-    triggers = [
+    train, validation, test = [
         {(Phrase.split(parent).trigger, Phrase.split(child).trigger) for parent, child in part.named_pairs()}
         for part in parts
     ]
-    assert sum(map(len, triggers)) == len(set.union(*triggers)) == 77
-    assert sum(map(len, parts)) == 450 and 45 <= len(parts.test) <= 50 and 12 <= len(parts.validation) <= 17
+    assert not test & (train | validation) and len(test | train) == 77
+    assert validation <= train
+    assert sum(map(len, parts)) == 450 and 45 <= len(parts.test) <= 50 and len(parts.validation) == 17
 
 
 def test_a_graph_of_one_pair_of_triggers_has_no_split():
