@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from inspect import isfunction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack
 
 from subevent.device import using_device
+from subevent.selection import Conditions, Selection
 from subevent.workspace import PathLike, Rows, Workspace
 
 if TYPE_CHECKING:
@@ -207,22 +208,52 @@ class Project:
 
     # Reading the graph
 
-    def children(self, phrase: str, depth: int = 1, limit: int | None = None, predict: int = 0) -> Rows:
+    def summary(
+        self,
+        event: str | None = None,
+        limit: int = 15,
+        depth: int = 1,
+        by: str | None = None,
+        **conditions: Unpack[Conditions],
+    ) -> Rows:
+        """Return the best `limit` steps of an event, in their order. With no event, return the main events.
+
+        `depth=2` follows each step by its own steps. `by` names a column, and gives a row for each step and value.
+        The `conditions` choose documents: `where={"region": "north"}`, `since=2020`, `until="2021-06"`,
+        `about="Katrina"`.
+        """
+        from subevent.api import summarising
+
+        return summarising.summary(self._workspace, event, limit, depth, by, Selection(**conditions))
+
+    def summary_documents(self, event: str, step: str, **conditions: Unpack[Conditions]) -> Rows:
+        """Return the documents behind a step's count in `summary`, each with the sentence that shows it best."""
+        from subevent.api import summarising
+
+        return summarising.summary_documents(self._workspace, event, step, Selection(**conditions))
+
+    def children(
+        self, phrase: str, depth: int = 1, limit: int | None = None, predict: int = 0, **conditions: Unpack[Conditions]
+    ) -> Rows:
         """Return the subevents of an event, best first, `depth` levels down and at most `limit` for an event.
 
         `predict` adds that many guesses from the embeddings, for any phrase. Their `source` is `prediction`, and they
-        have a `score` in place of a confidence.
+        have a `score` in place of a confidence. The `conditions` are those of `summary`.
         """
-        return self._relatives(phrase, "children", depth, limit, predict)
+        return self._relatives(phrase, "children", depth, limit, predict, Selection(**conditions))
 
-    def parents(self, phrase: str, depth: int = 1, limit: int | None = None, predict: int = 0) -> Rows:
+    def parents(
+        self, phrase: str, depth: int = 1, limit: int | None = None, predict: int = 0, **conditions: Unpack[Conditions]
+    ) -> Rows:
         """Return the events that an event is part of. The arguments are those of `children`."""
-        return self._relatives(phrase, "parents", depth, limit, predict)
+        return self._relatives(phrase, "parents", depth, limit, predict, Selection(**conditions))
 
-    def _relatives(self, phrase: str, direction: Relatives, depth: int, limit: int | None, predict: int) -> Rows:
+    def _relatives(
+        self, phrase: str, direction: Relatives, depth: int, limit: int | None, predict: int, selection: Selection
+    ) -> Rows:
         from subevent.api import exploring
 
-        rows = exploring.relatives(self._workspace, phrase, direction, depth, limit, may_be_new=predict > 0)
+        rows = exploring.relatives(self._workspace, phrase, direction, depth, limit, predict > 0, selection)
         if predict:
             from subevent.api import embeddings
 

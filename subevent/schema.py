@@ -51,4 +51,25 @@ IMPORTED_PAIRS: Schema = {
 }
 VERDICTS: Schema = {**PAIR, "verdict": pl.Boolean}
 ACQUIRED: Schema = {**PAIR, "confidence": pl.Float64, "support": pl.Int64, **EVIDENCE}
+CONCEPTS: Schema = {
+    "name": pl.String,
+    "words": pl.List(pl.String),  # its terms without their brackets, by which users find it
+    "documents": pl.Int64,  # those that tell of it
+    "prominence": pl.Float64,  # how much the corpus says of its steps, by which the main events are ranked
+}
+STEPS: Schema = {
+    **PAIR,  # the names of the event's concept and the step's
+    "step": pl.String,  # the wording that names the step within this event
+    "documents": pl.Int64,
+    "share": pl.Float64,
+    "confidence": pl.Float64,
+    "position": pl.Int64,
+    "rank": pl.Int64,
+    "wordings": pl.List(pl.String),
+    "evidence": pl.List(pl.UInt64),
+    "example": pl.String,
+    "document": pl.String,
+    "precedes": pl.List(pl.String),  # the other steps that statements within the event put after it
+    "precedes_documents": pl.List(pl.Int64),  # how many documents say so of each
+}
 ACCEPTED_EDGES: Schema = {"relation": pl.String, **PAIR, "confidence": pl.Float64}

@@ -34,6 +34,61 @@ SUBEVENTS = [
 ]
 REJECTED = [("[attack]", "[eat] lunch", 0.2, 1, "no shared community")]
 COMMUNITIES = {"[attack]": [1, 2], "[kill] people": [1], "[bombing]": [2], "[election]": [3], "[eat] lunch": [4]}
+CONCEPTS = [
+    ("[attack]", ["attack"], 2, 3.0),
+    ("[kill] people", ["kill", "die", "death"], 1, 0.0),
+    ("[explosion]", ["explosion", "explode"], 1, 0.0),
+    ("[election]", ["election"], 1, 1.0),
+    ("people [vote]", ["vote"], 1, 0.0),
+]
+# Each has the event and the step's concept, and then the properties in the order that `fill` names them.
+STEPS = [
+    (
+        "[attack]",
+        "[kill] people",
+        "[kill] people",
+        2,
+        1.0,
+        0.95,
+        2,
+        1,
+        ["[kill] people", "[die]"],
+        ["s1", "s2"],
+        "news.txt#1",
+        [],
+        [],
+    ),
+    (
+        "[attack]",
+        "[explosion]",
+        "[explode]",
+        1,
+        0.5,
+        0.8,
+        1,
+        2,
+        ["[explode]"],
+        ["s2"],
+        "news.txt#1",
+        ["[kill] people"],
+        [1],
+    ),
+    (
+        "[election]",
+        "people [vote]",
+        "people [vote]",
+        1,
+        1.0,
+        0.9,
+        None,
+        1,
+        ["people [vote]"],
+        ["s3"],
+        "news.txt#2",
+        [],
+        [],
+    ),
+]
 GLOSS = "an offensive against an enemy"
 
 
@@ -54,6 +109,7 @@ def fill(project):
     nodes = {
         "Event": ("phrase trigger name mentions communities", events),
         "Definition": ("synset gloss communities", [("attack.n.01", GLOSS, [1])]),
+        "Concept": ("name words documents prominence", CONCEPTS),
         "Sentence": ("id text", list(SENTENCES.items())),
         "Document": ("id title date", DOCUMENTS),
     }
@@ -67,6 +123,11 @@ def fill(project):
         "CAUSES": (
             "support",
             [("[attack]", "[war]", 2), ("[election]", "[attack]", 1), ("[explosion]", "[kill] people", 4)],
+        ),
+        "WORDING_OF": ("", [(concept[0], concept[0]) for concept in CONCEPTS] + [("[kill] soldier", "[kill] people")]),
+        "HAS_STEP": (
+            "step documents share confidence position rank wordings evidence document precedes precedes_documents",
+            STEPS,
         ),
         "IN": ("", PRINTED_IN),
     }

@@ -20,6 +20,7 @@ from subevent.stages.check import CHECK
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
 from subevent.stages.runner import Runner, running
+from subevent.stages.steps import STEPS
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import open_corpus, open_imports
 
@@ -91,6 +92,7 @@ def status(workspace: Workspace) -> Rows:
 
 def _check(runner: Runner) -> Published:
     """Score and publish. If nothing is accepted, say which threshold removed what."""
+    runner.require(STEPS)  # before the check, from which on the graph is incomplete
     workspace, scored = runner.workspace, runner.update(CHECK)
     published = update_graph(runner)
     finish_removal(runner)

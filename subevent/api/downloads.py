@@ -50,8 +50,8 @@ def _parser(workspace: Workspace) -> Download:
 
 
 def _vectors(workspace: Workspace) -> list[Download]:
-    """Return the project's word vectors, and the default ones, which the shipped scorer reads in any case."""
-    names = [workspace.resolve(workspace.settings.vectors), *[vectors.DEFAULT] * workspace.settings.check.scorer]
+    """Return the project's word vectors, and the default ones, which the shipped models read in any case."""
+    names = [workspace.resolve(workspace.settings.vectors), vectors.DEFAULT]
     downloads = []
     for name in dict.fromkeys(names):
         title, load = f"word vectors {name}", partial(vectors.load, name)

@@ -22,7 +22,7 @@ from subevent.cli.inputs import (
     exit_if_skipped,
 )
 from subevent.cli.output import Format, FormatOption, print_rows
-from subevent.cypher import statement
+from subevent.cli.summarising import print_steps
 from subevent.errors import UnconfirmedRemoval
 from subevent.ingest.readers.records import ReadOptions
 
@@ -39,17 +39,25 @@ class Kind(StrEnum):
 
 @command(app, folder="subevent-demo", rich_help_panel=BUILD)
 def demo(project: "Project", format: FormatOption = Format.TABLE) -> None:
-    """Build a graph from 300 news articles, in ./subevent-demo, and show what it found."""
+    """Build a graph from 300 news articles, in ./subevent-demo, and summarise their main event."""
     project.demo()
-    rows = project.graph().read(statement("read/best_pairs"), limit=20)
-    print_rows(rows, format)
-    if rows:
-        parent, child, folder = (
-            shlex.quote(str(text)) for text in (rows[0]["parent"], rows[0]["child"], project.folder)
-        )
-        steps = f"children {parent}", f"explain {parent} {child}", f"view {parent}", "export embeddings -o events.txt"
-        lines = "".join(f"\n  subevent {step}" for step in (*steps, "db browser", "db stop"))
-        progress.log.info("\nTry next:\n  export SUBEVENT_PROJECT=%s%s", folder, lines)
+    events = project.summary(limit=1)
+    if not events:
+        return
+    event = events[0]["event"]
+    rows = project.summary(event)
+    print_steps(rows) if format is Format.TABLE else print_rows(rows, format)
+    name, folder = shlex.quote(event.replace("[", "").replace("]", "")), shlex.quote(str(project.folder))
+    steps = (
+        "summary",
+        f"view {name} --open",
+        f"children {name}",
+        "export embeddings -o events.txt",
+        "db browser",
+        "db stop",
+    )
+    lines = "".join(f"\n  subevent {step}" for step in steps)
+    progress.log.info("\nTry next:\n  export SUBEVENT_PROJECT=%s%s", folder, lines)
 
 
 @command(app, rich_help_panel=BUILD)

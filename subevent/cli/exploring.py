@@ -8,6 +8,7 @@ from subevent.cli.apps import READ, app
 from subevent.cli.common import Command, command
 from subevent.cli.output import Format, FormatOption, print_rows
 from subevent.cli.phrases import PhraseArgument, phrase_argument
+from subevent.cli.selection import AboutOption, SinceOption, UntilOption, WhereOption, selection_arguments
 
 if TYPE_CHECKING:
     from subevent.project import Project
@@ -33,12 +34,19 @@ def _relatives_command(relatives: Literal["children", "parents"], text: str) -> 
         predict: Annotated[
             bool, typer.Option("--predict", help="Add the embeddings' guesses. The phrase need not be in the graph.")
         ] = False,
+        where: WhereOption = None,
+        since: SinceOption = None,
+        until: UntilOption = None,
+        about: AboutOption = None,
         format: FormatOption = Format.TABLE,
     ) -> None:
         from subevent.kg.hierarchy import EDGE_COLUMNS, NEAR_AND_FAR
 
         most = _limit(limit, format, _EDGES_SHOWN if depth == 1 else _BRANCHES_SHOWN)
-        edges = getattr(project, relatives)(phrase, depth, most, (limit or _PREDICTIONS) if predict else 0)
+        guesses = (limit or _PREDICTIONS) if predict else 0
+        edges = getattr(project, relatives)(
+            phrase, depth, most, guesses, **selection_arguments(where, since, until, about)
+        )
         if format is Format.TABLE and depth > 1 and edges:
             from subevent.cli.trees import print_hierarchy
 

@@ -17,6 +17,7 @@ from subevent.cli import (
     querying,
     relations,
     reviewing,
+    summarising,
     viewing,
 )
 from subevent.cli.apps import app
@@ -27,6 +28,7 @@ register(
     building,
     reviewing,
     classifier,
+    summarising,
     exploring,
     viewing,
     querying,

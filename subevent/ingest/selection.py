@@ -1,8 +1,7 @@
 """Choosing some of a corpus's documents: by a kept column, by date, or by what they are about."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
 
 import polars as pl
@@ -11,6 +10,7 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.readers.dates import iso_date
+from subevent.selection import Selection
 
 SENTENCES_PER_MENTION = 15
 
@@ -23,30 +23,6 @@ _OWN_COLUMNS = {
     "title": pl.col("title"),
     "document": pl.col("id"),
 }
-
-
-@dataclass(frozen=True)
-class Selection:
-    """The conditions that a document must all meet. It is false if there are none."""
-
-    where: Mapping[str, object] | None = None
-    """A value, or a list of values, for each of some columns. Case does not matter."""
-    since: str | int | date | None = None
-    until: str | int | date | None = None
-    """A year, a month or a day, which is included."""
-    about: str | None = None
-
-    def __bool__(self) -> bool:
-        return bool(self.where) or any(each is not None for each in (self.since, self.until, self.about))
-
-    @property
-    def about_pattern(self) -> str | None:
-        """A regular expression for `about` as whole words, in any case."""
-        if self.about is None:
-            return None
-        if not (words := re.findall(r"\w+", self.about)):
-            raise InputError(f"--about needs some words, and {self.about!r} has none.")
-        return r"(?i)\b" + r"\W+".join(words) + r"\b"
 
 
 def tells_of(mentions: pl.Expr, first_place: pl.Expr, length: pl.Expr) -> pl.Expr:

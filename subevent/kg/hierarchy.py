@@ -1,6 +1,7 @@
 """Walking `HAS_SUBEVENT` edges down to children or up to parents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import log
 from typing import Any
 
 from subevent.cypher import statement
@@ -11,13 +12,22 @@ EDGE_COLUMNS = ("parent", "child", "confidence", "support", "source")
 NEAR_AND_FAR = {"children": ("parent", "child"), "parents": ("child", "parent")}
 """The end of an edge that a walk leaves, and the end that it reaches."""
 
+Support = Mapping[tuple[str, str], int]
+"""The support that some documents give to each pair of a parent and a child."""
+
 _PARENT_PAGE_SIZE = 1_000
 
 
-def subevent_edges(connection: Connection, phrases: Sequence[str], relatives: Relatives) -> Rows:
-    """Return the edges from the phrases to their children or parents, best first."""
+def subevent_edges(
+    connection: Connection, phrases: Sequence[str], relatives: Relatives, support: Support | None = None
+) -> Rows:
+    """Return the edges from the phrases to their children or parents, best first; with `support`, only those in it."""
     [found] = connection.read(statement("read/subevent_edges", end=NEAR_AND_FAR[relatives][0]), phrases=list(phrases))
-    return [dict(zip(EDGE_COLUMNS, edge, strict=True)) for edge in found["edges"]]
+    edges = [dict(zip(EDGE_COLUMNS, edge, strict=True)) for edge in found["edges"]]
+    if support is None:
+        return edges
+    edges = [edge | {"support": count} for edge in edges if (count := support.get((edge["parent"], edge["child"])))]
+    return sorted(edges, key=lambda edge: -edge["confidence"] * log(2 + edge["support"]))
 
 
 def all_edges(connection: Connection, rejected: bool = False) -> list[list[Any]]:
@@ -30,7 +40,12 @@ def all_edges(connection: Connection, rejected: bool = False) -> list[list[Any]]
 
 
 def walk(
-    connection: Connection, phrases: Sequence[str], relatives: Relatives, depth: int, limit: int | None
+    connection: Connection,
+    phrases: Sequence[str],
+    relatives: Relatives,
+    depth: int,
+    limit: int | None,
+    support: Support | None = None,
 ) -> tuple[Rows, int]:
     """Return edges level by level, each with its `level`, and how many `limit` left out.
 
@@ -41,7 +56,7 @@ def walk(
     seen, frontier, omitted = set(phrases), list(phrases), 0
     for level in range(1, depth + 1):
         branches: dict[str | None, Rows] = {}
-        for edge in subevent_edges(connection, frontier, relatives):
+        for edge in subevent_edges(connection, frontier, relatives, support):
             branches.setdefault(edge[near] if level > 1 else None, []).append(edge | {"level": level})
         kept = [edge for branch in branches.values() for edge in branch[:limit]]
         omitted += sum(map(len, branches.values())) - len(kept)

@@ -1,5 +1,7 @@
 """Making the database match the project folder: events, verdicts, the other relations, and their evidence."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 from subevent.ingest.corpus import Corpus, shown_id
@@ -12,6 +14,17 @@ from subevent.kg.sync import Sync
 from subevent.kg.verdicts import Decided
 from subevent.schema import EVIDENCE
 from subevent.settings.graph import CheckSettings
+
+
+class Concepts(NamedTuple):
+    """What the graph holds of concepts."""
+
+    nodes: pl.DataFrame
+    """As `schema.CONCEPTS`."""
+    wordings: pl.DataFrame
+    """An event's phrase as `source`, and its concept's name as `target`."""
+    steps: pl.DataFrame
+    """As `schema.STEPS`."""
 
 
 def relation_edges(stated: pl.DataFrame, imported: pl.DataFrame, settings: CheckSettings) -> pl.DataFrame:
@@ -33,6 +46,7 @@ def publish(
     decided: Decided,
     relations: dict[str, pl.DataFrame],
     mentions: pl.DataFrame,
+    concepts: Concepts,
     most_evidence: int,
 ) -> dict[str, int]:
     """Sync every table, and return the size of each. `mentions` has `phrase` and `mentions`."""
@@ -52,7 +66,8 @@ def publish(
         .join(checked.events.select("phrase", "communities"), on="phrase", how="left", maintain_order="left")
         .with_columns(pl.col("mentions").fill_null(0), pl.col("communities").fill_null([]))
     )
-    cited = pl.concat([table["evidence"].explode().drop_nulls() for table in edges.values()]).unique().sort()
+    citing = [*edges.values(), concepts.steps]
+    cited = pl.concat([table["evidence"].explode().drop_nulls() for table in citing]).unique().sort()
     sentences = corpus.texts(cited)
     places = corpus.documents().explode("sentences").filter(pl.col("sentences").is_in(cited.implode())).collect()
     documents = places.select("id", "title", "date").unique().sort("id")
@@ -64,10 +79,12 @@ def publish(
     nodes = {
         "Event": events,
         "Definition": checked.definitions,
+        "Concept": concepts.nodes,
         "Sentence": sentences.with_columns(_shown(pl.col("id"))).sort("id"),
         "Document": documents,
     }
     links = {"IN": places.select(source=_shown(pl.col("sentences")), target="id").unique(), "KIND_OF": kind_of}
+    links |= {"WORDING_OF": concepts.wordings, "HAS_STEP": concepts.steps.with_columns(stored[0])}
     example = pl.col("evidence").list.first().replace_strict(sentences["id"], sentences["text"], default=None)
     stored_edges = {kind: table.with_columns(*stored, example=example) for kind, table in edges.items()}
     store.sync(nodes, checked.guides | links | stored_edges)

@@ -41,6 +41,7 @@ LABELS = {
     "Event": Label("phrase", PUBLISH, ("mentions", "communities", "embedding"), naming=("name", "trigger")),
     "Definition": Label("synset", CLUSTERING, ("gloss", "communities")),
     "EventType": Label("name", "types"),
+    "Concept": Label("name", PUBLISH, ("words", "documents", "prominence")),
     "Sentence": Label("id", PUBLISH, ("text",)),
     "Document": Label("id", PUBLISH, ("title", "date")),
 }
@@ -54,6 +55,8 @@ RELATIONSHIPS = {
     "DEFINED_BY": Relationship("Event", "Definition", CLUSTERING),
     "SUGGESTS": Relationship("Definition", "Event", CLUSTERING),
     "OF_TYPE": Relationship("Event", "EventType", "types"),
+    "WORDING_OF": Relationship("Event", "Concept", PUBLISH),
+    "HAS_STEP": Relationship("Concept", "Concept", PUBLISH),
     "IN": Relationship("Sentence", "Document", PUBLISH),
 }
 ADDED_PROPERTIES = {"embedding": "embeddings"}

@@ -3,13 +3,25 @@
 from typing import Any
 
 from subevent.errors import ProjectError
-from subevent.stages import acquire, check, classifier, embeddings, encoder, event_types, ingest, publish, statements
+from subevent.stages import (
+    acquire,
+    check,
+    classifier,
+    embeddings,
+    encoder,
+    event_types,
+    ingest,
+    publish,
+    statements,
+    steps,
+)
 from subevent.stages.base import Stage
 from subevent.stages.runner import Runner
 
 STAGES: tuple[Stage[Any], ...] = (
     ingest.INGEST,
     statements.STATEMENTS,
+    steps.STEPS,
     check.CHECK,
     classifier.CLASSIFIER,
     acquire.ACQUIRE,

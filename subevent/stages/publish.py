@@ -15,6 +15,7 @@ from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CHECK
 from subevent.stages.ingest import INGEST, followed
 from subevent.stages.statements import EDGES, STATEMENTS, all_statements, stated_pairs
+from subevent.stages.steps import STEPS, published_concepts
 from subevent.stages.verdicts import verdicts_digest
 from subevent.tables import content_digest, read_table, write_table
 from subevent.workspace import Workspace
@@ -35,14 +36,14 @@ class Publish(Stage[Published]):
     name = ownership.PUBLISH
     version = 3
     result_type = Published
-    needs = (CHECK,)
+    needs = (STEPS, CHECK)  # in this order, since the graph is incomplete from the check on
     uses = (ACQUIRE,)
     files = (EDGES,)
     writes_graph = True
 
     def inputs(self, workspace: Workspace) -> object:
         imports = open_imports(workspace).fingerprint("candidates", "subevents", "before", "causes")
-        outputs = [stage.output(workspace) or [None] for stage in (INGEST, STATEMENTS, CHECK, ACQUIRE)]
+        outputs = [stage.output(workspace) or [None] for stage in (INGEST, STATEMENTS, STEPS, CHECK, ACQUIRE)]
         return outputs, open_corpus(workspace).fingerprint, imports, verdicts_digest(workspace)
 
     def settings(self, workspace: Workspace) -> object:
@@ -59,12 +60,16 @@ class Publish(Stage[Published]):
         acquired, verdicts = acquired_pairs(workspace), stored_verdicts(workspace)
         decisions = check.decided(workspace, verdicts, acquired)
         unreviewed = check.decided(workspace, None, acquired) if len(verdicts) else decisions
-        write_table(pl.concat(_accepted(decisions, relations).values()), workspace.folder / EDGES)
+        edges = pl.concat(_accepted(decisions, relations).values())
+        write_table(edges, workspace.folder / EDGES)
+        concepts = published_concepts(workspace, pl.concat([edges["source"], edges["target"]]))
         checked, mentions = Checked.load(workspace.folder / check.FOLDER), pairs.mentions(all_statements(workspace))
         by_type = {name.upper(): table for name, table in relations.items()}
         with job.writing_graph() as store:
             corpus = open_corpus(workspace)
-            sizes = publication.publish(store, corpus, checked, decisions, by_type, mentions, settings.evidence)
+            sizes = publication.publish(
+                store, corpus, checked, decisions, by_type, mentions, concepts, settings.evidence
+            )
         return Published(
             events=sizes["Event"],
             candidates=sizes["CANDIDATE"],

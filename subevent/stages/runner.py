@@ -7,9 +7,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import polars as pl
+
 from subevent import progress
 from subevent.errors import DamagedFile
 from subevent.files import discard, file_fingerprint, write_json
+from subevent.ingest.corpus import Corpus
 from subevent.ingest.repair import repair
 from subevent.kg import ownership
 from subevent.stages.base import CannotRun, Job, ModelStage, R, Run, Stage
@@ -143,6 +146,21 @@ def running(workspace: Workspace, keep_models: bool = False) -> Iterator[Runner]
     """Take the writer's lock, and yield a runner. `keep_models` reuses trained models that are out of date."""
     with workspace.writing():
         yield Runner(workspace, keep_models)
+
+
+def whole_corpus(workspace: Workspace) -> Corpus:
+    """Return the corpus to a command that reads it outside a stage. A missing or cut table is first mended or named."""
+
+    def opened() -> Corpus:
+        corpus = open_corpus(workspace)
+        pl.collect_all(table.select(pl.len()) for table in (corpus.documents(), corpus.sentences()))
+        return corpus
+
+    try:
+        return opened()
+    except READ_ERRORS:
+        with running(workspace) as runner:
+            return runner.repairing(opened)
 
 
 def status(workspace: Workspace, stages: Sequence[Stage[Any]]) -> Rows:

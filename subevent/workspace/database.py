@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from subevent.cypher import statement
-from subevent.errors import DatabaseError
+from subevent.errors import DatabaseError, ProjectError
 from subevent.kg import ownership
 from subevent.kg.connection import Address, Connection, Halted, Rows
 from subevent.kg.server import USER, LocalServer
@@ -69,6 +69,11 @@ class Database:
     def is_own(self, graph: ownership.WholeGraph) -> bool:
         """Return whether a graph is this project's, so that the folder's models and tables go with it."""
         return self._manifest.exists() and graph.project["id"] == self.project_id()
+
+    def require_own(self, graph: ownership.WholeGraph) -> None:
+        """Refuse work that needs the documents behind a graph that is not this project's."""
+        if not self.is_own(graph):
+            raise ProjectError("That needs the documents, which only the project folder has; pass it with --project.")
 
     def graphs(self) -> Rows:
         """Return a row for each graph in the database. `yours` says that this very folder wrote it."""

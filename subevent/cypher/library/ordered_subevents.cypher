@@ -1,9 +1,14 @@
-// The stages of an event: pairs of its subevents of which one precedes or causes the other.
-// Empty if no accepted statement puts two of the event's subevents in order.
+// The stages of an event: pairs of its steps that documents about that event put in order.
+// Empty if no document about the event says that one of its steps precedes or causes another.
 WITH "[attack]" AS event
-MATCH (parent:Event) WHERE parent.name = toLower(event) OR parent.phrase = event
-MATCH (parent)-[:HAS_SUBEVENT]->(first:Event)-[r:BEFORE|CAUSES]->(second:Event)
-WHERE EXISTS { (parent)-[:HAS_SUBEVENT]->(second) }
-RETURN first.phrase AS first, CASE WHEN r:BEFORE THEN "BEFORE" ELSE "CAUSES" END AS relation, second.phrase AS second,
-       r.support AS support
-ORDER BY support DESC, first, relation, second
+CALL (event) {
+  MATCH (whole:Concept) WHERE whole.name IN [event, "[" + toLower(event) + "]"] RETURN whole
+  UNION
+  MATCH (named:Event) WHERE named.name = toLower(event) OR named.phrase = event
+  MATCH (named)-[:WORDING_OF]->(whole:Concept) RETURN whole
+}
+MATCH (whole)-[a:HAS_STEP]->(:Concept)
+UNWIND range(0, size(a.precedes) - 1) AS i
+MATCH (whole)-[b:HAS_STEP]->(:Concept {name: a.precedes[i]}) WHERE a.position <= b.position
+RETURN a.step AS first, "BEFORE" AS relation, b.step AS second, a.precedes_documents[i] AS support
+ORDER BY support DESC, first, second

@@ -1,0 +1,1 @@
+"""What an event consists of: concepts, the steps of each, and their order."""
