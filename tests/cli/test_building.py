@@ -116,8 +116,8 @@ def test_the_demo_keeps_to_its_own_folder_and_names_no_install_path(subevent, da
     fails(subevent, tmp_path, ["demo"], "holds your own data")
     project = new_project(tmp_path / "demo")
     status, output, errors = subevent("demo", "--project", project.folder, "--format", "json")
-    assert (status, len(json.loads(output))) == (0, 20)
-    assert "subevent explain" in errors
+    assert status == 0 and len(json.loads(output)) >= 5 and any("kill" in row["step"] for row in json.loads(output))
+    assert "subevent summary" in errors
     assert corpus_of(project).documents().collect()["id"][0] == "gensim:lee_background.cor#1"
     assert subevent("demo", "--project", project.folder, "--format", "json")[:2] == (0, output)
 

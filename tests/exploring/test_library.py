@@ -30,7 +30,8 @@ EXPECTED = {
     "rejected": ("child reason", [("[eat] lunch", "no shared community")]),
     "before_and_after": ("order event", [("before", "[riot]"), ("after", "[retaliate]")]),
     "causes_and_effects": ("role event", [("cause", "[election]"), ("effect", "[war]")]),
-    "ordered_subevents": ("first relation second", [("[explosion]", "CAUSES", KILL)]),
+    "ordered_subevents": ("first relation second", [("[explode]", "BEFORE", KILL)]),
+    "steps": ("position step documents", [(1, "[explode]", 1), (2, KILL, 2)]),
     "search_events": ("event subevents parents", [("[attack]", 3, 1), ("[attack] on village", 1, 0)]),
     "search_sentences": (
         "sentence documents",

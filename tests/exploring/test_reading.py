@@ -22,7 +22,7 @@ def pairs(rows):
 
 def test_a_bare_trigger_gathers_its_phrases_and_brackets_do_not(small):
     assert [row["child"] for row in small.children("Attacks")] == [
-        *["[kill] people", "[injure] people", "[burn] house", "[explosion]"]
+        *["[kill] people", "[injure] people", "[explosion]", "[burn] house"]
     ]
     assert {row["parent"] for row in small.children("[attack]")} == {"[attack]"}
     assert pairs(small.children("attacks on the village")) == [("[attack] on village", "[burn] house")]
