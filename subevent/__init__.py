@@ -11,15 +11,25 @@ if TYPE_CHECKING:
     from subevent.models.embeddings.vectorizer import PhraseVectorizer
     from subevent.phrase import Phrase
     from subevent.project import Project
-    from subevent.standalone import extract
+    from subevent.standalone import annotate, extract
 
-__all__ = ["Phrase", "PhraseVectorizer", "Project", "ReadOptions", "SubeventError", "extract", "load_encoder"]
+__all__ = [
+    "Phrase",
+    "PhraseVectorizer",
+    "Project",
+    "ReadOptions",
+    "SubeventError",
+    "annotate",
+    "extract",
+    "load_encoder",
+]
 
 # Imported on first use, so that `import subevent` loads neither torch nor the database driver.
 _HOMES = {
     "Phrase": "subevent.phrase",
     "PhraseVectorizer": "subevent.models.embeddings.vectorizer",
     "Project": "subevent.project",
+    "annotate": "subevent.standalone",
     "extract": "subevent.standalone",
     "load_encoder": "subevent.models.embeddings.encoder",
 }

@@ -433,16 +433,18 @@ class Project:
 
     # Relations, discourse and event types
 
-    def annotate(self, inputs: Inputs, options: ReadOptions | None = None) -> Outcome:
+    def annotate(
+        self, inputs: Inputs | None = None, options: ReadOptions | None = None, *, texts: Texts | None = None
+    ) -> Outcome:
         """Return a row for each event, with its links, and its type if there is a detector.
 
         It needs no project, and leaves one as it is.
         `start` and `end` are character offsets in the document's text. `event` numbers a document's events from 1, and
-        `parent` and each link's `target` are such numbers.
+        `parent` and each link's `target` are such numbers. `texts` is as for `extract`.
         """
         from subevent.api import annotating
 
-        return annotating.annotate(self._workspace, inputs, options)
+        return annotating.annotate(self._workspace, inputs, options, texts)
 
     def train_relations(
         self,

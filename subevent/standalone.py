@@ -15,3 +15,9 @@ def extract(*, texts: Texts, **settings: Any) -> Outcome:
     """Return the pattern hits of strings, as `Project.extract` does. `settings` are those of `Project`."""
     with Project(NO_PROJECT, **settings) as project:
         return project.extract(texts=texts)
+
+
+def annotate(*, texts: Texts, **settings: Any) -> Outcome:
+    """Return the events of strings with their links, as `Project.annotate` does with the shipped model."""
+    with Project(NO_PROJECT, **settings) as project:
+        return project.annotate(texts=texts)

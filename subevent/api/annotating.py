@@ -8,6 +8,7 @@ from typing import Any
 from subevent import progress
 from subevent.api.linking import Linker
 from subevent.api.outcome import Outcome, note_dropped
+from subevent.api.texts import GivenTexts, Texts, files_or_texts
 from subevent.errors import InputError
 from subevent.ingest.event_phrases import events, mention_phrase
 from subevent.ingest.file_names import Inputs, named_files
@@ -31,11 +32,18 @@ _DETECTED = ("type", "pattern", "origin")
 EVENT_COLUMNS = ("document", "event", "start", "end", "text", "phrase", *_DETECTED, "parent", "links", "sentence")
 
 
-def annotate(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Outcome:
-    report, rows = Report(), []
-    with named_files(inputs, open_corpus(workspace), workspace.folder) as files:
+def annotate(workspace: Workspace, inputs: Inputs | None, options: ReadOptions | None, texts: Texts | None) -> Outcome:
+    report = Report()
+    if isinstance(given := files_or_texts(inputs, options, texts), GivenTexts):
+        documents = list(zip(given.ids, given.documents, strict=True))
+        return given.with_own_keys(_annotate(workspace, documents, report))
+    with named_files(given, open_corpus(workspace), workspace.folder) as files:
         documents = _documents(files, options or ReadOptions(), report)
-    linker = Linker(workspace)
+    return _annotate(workspace, documents, report)
+
+
+def _annotate(workspace: Workspace, documents: list[tuple[str, str]], report: Report) -> Outcome:
+    linker, rows = Linker(workspace), []
     if workspace.exists and not TYPES.applies(workspace):
         progress.log.info("No event types: this project has no detector; see `subevent train detector --help`.")
     for name, text in progress.track(documents, "Annotating"):

@@ -23,6 +23,14 @@ def test_strings_give_the_hits_of_files(tmp_path):
     assert not project.folder.exists()
 
 
+def test_strings_give_the_events_of_files_with_offsets_into_themselves(tmp_path):
+    (tmp_path / "battle.txt").write_bytes(BATTLE.encode())
+    expected = Project(tmp_path / "project").annotate(tmp_path / "battle.txt").rows
+    rows = subevent.annotate(texts={"empty": "", "battle": BATTLE}).rows
+    assert rows == [row | {"document": "battle"} for row in expected]
+    assert [BATTLE[row["start"] : row["end"]] for row in rows] == ["\ufb01red", "battle", "said"]
+
+
 @pytest.mark.parametrize(
     ("texts", "documents"),
     [
@@ -42,12 +50,14 @@ def test_a_project_in_the_working_directory_has_no_effect(tmp_path, monkeypatch)
     (tmp_path / "subevent-project").mkdir()
     (tmp_path / "subevent-project" / "subevent.toml").write_text("not settings")
     monkeypatch.chdir(tmp_path)
-    [row] = run_example("python.md", "Strings, with no project")["hits"]
+    example = run_example("python.md", "Strings, with no project")
+    [row], (burned, riot) = example["hits"], example["events"]
+    assert (burned["text"], riot["text"], burned["parent"]) == ("burned", "riot", riot["event"])
     assert (row["document"], row["source"], row["target"]) == (0, "[riot]", "[burn] tyre")
     assert len(list(tmp_path.rglob("*"))) == 2
 
 
-@pytest.mark.parametrize("command", ["extract"])
+@pytest.mark.parametrize("command", ["extract", "annotate"])
 def test_what_is_no_text_is_refused(tmp_path, command):
     call = getattr(Project(tmp_path / "project"), command)
     faults = {
