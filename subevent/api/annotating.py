@@ -92,7 +92,8 @@ def _typed_events(workspace: Workspace, sentences: "list[Span]", parses: "list[P
     nouns, found = project_rules(workspace).patterns.nouns, {}
     detected = detect_types(workspace, parses) or [[] for _ in parses]
     for (offset, _), parse, detections in zip(sentences, parses, detected, strict=True):
-        tokens = {event.token: (event.token, event.token) for event in events(parse, nouns)}
+        phrases = {event.token: event.phrase for event in events(parse, nouns)}
+        tokens = {token: (token, token) for token in phrases}
         typed: dict[int, dict[str, str]] = {}
         for detection in detections:
             inside = range(detection.first, detection.last + 1)
@@ -101,7 +102,7 @@ def _typed_events(workspace: Workspace, sentences: "list[Span]", parses: "list[P
             typed.setdefault(head, {name: getattr(detection, name) for name in _DETECTED})
         for head, (first, last) in tokens.items():
             span = offset + parse.span(first)[0], offset + parse.span(last)[1]
-            phrase = str(mention_phrase(parse, head, nouns))
+            phrase = str(phrases.get(head) or mention_phrase(parse, head, nouns))
             found[span] = {"phrase": phrase, **typed.get(head, dict.fromkeys(_DETECTED))}
     return found
 

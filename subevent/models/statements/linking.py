@@ -13,7 +13,7 @@ from subevent.models.common.types import Floats
 from subevent.models.statements.classifier import StatementClassifier
 from subevent.models.statements.inputs import RELATIONS, Sentence
 
-_THRESHOLDS = {"subevent": (0.42, 0.35), "before": (0.55, 0.55), "causes": (0.5, 0.5), "same": (0.5, 0.5)}
+_THRESHOLDS = {"subevent": (0.42, 0.35), "before": (0.55, 0.7), "causes": (0.5, 0.5), "same": (0.5, 0.5)}
 """The confidence that a link needs within a sentence, and across sentences."""
 _GRAPH_BONUS = 0.5
 """What a pair gains, in log-odds, if the graph has that relation between its triggers."""
