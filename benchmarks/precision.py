@@ -21,7 +21,7 @@ from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import load_judge
 from subevent.stages.check import decided
-from subevent.stages.ingest import mined_pairs
+from subevent.stages.statements import stated_pairs
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors
 
@@ -46,7 +46,7 @@ def labelled(path: Path) -> pl.DataFrame:
 def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     """The candidates as `check` scores them, without the round trip through Neo4j, which changes no edge."""
     workspace, settings = Workspace(project.folder), project.settings.check.changed(**changes)
-    pairs = candidates.merged(mined_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
+    pairs = candidates.merged(stated_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
     semantic_check.cluster(checked, semantic_check.edge_tables(checked), settings, seed, project.settings.workers)
     return load_judge(scorer=settings.scorer)(checked.candidates)

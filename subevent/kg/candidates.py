@@ -10,7 +10,7 @@ def merged(mined: pl.DataFrame, imported: pl.DataFrame) -> pl.DataFrame:
     """One sorted row for each pair, with its counts added up. What only a sentence can tell is null for an import."""
     counts = (pl.col("counts").list.get(i, null_on_oob=True).alias(name) for i, name in enumerate(CONTAINMENT))
     imported = imported.select(*PAIR_COLUMNS, *counts, support=pl.coalesce("support", pl.col("counts").list.sum()))
-    origin = pl.when(pl.sum_horizontal(COUNTS) > 0).then(pl.lit("pattern")).otherwise(pl.lit("classifier"))
+    origin = pl.when("has_pattern").then(pl.lit("pattern")).otherwise(pl.lit("classifier"))
     mined = mined.drop("relation").with_columns(origin=origin, imported=False)
     both = pl.concat([mined, imported.with_columns(origin=pl.lit("import"), imported=True)], how="diagonal_relaxed")
     added = ["support", *COUNTS]

@@ -11,8 +11,12 @@ KEYS = ["relation", *PAIR_COLUMNS]
 _EXPECTED_PENALTY = 1.5
 """What a statement loses, in log-odds, if it tells only of what will or may happen."""
 _SHARE_WEIGHT = 0.5
-_PRIOR_WEIGHT, _PRIOR_RANGE = 0.2, (-2, 3)
-"""The prior's log-odds are bounded, since it was learnt from news and doubts the events of other domains."""
+_BIAS, _NO_PATTERN_PENALTY, _MOST_GAIN = 0.7, 2.5, 1.0
+_LOWEST_PRIOR = -4
+_TRUST_RANGE = (0.35, 0.65)
+"""The mean prior of a corpus's clearly stated pairs, from which the prior counts at all, and in full."""
+_RELATION_PENALTY = 1.0
+"""What a temporal or causal pair loses if no pattern states it."""
 _UNSTATED = "no sentence clearly states it"
 
 
@@ -41,6 +45,7 @@ def tally(statements: pl.LazyFrame) -> pl.DataFrame:
         .agg(
             support=pl.col("supports").sum().cast(pl.Int64),
             strength=best + number,
+            has_pattern=pl.col("pattern").is_not_null().any(),
             evidence=pl.col("sentence").filter("supports").head(MOST_EVIDENCE),
             spans=pl.col("spans").filter("supports").head(MOST_EVIDENCE),
         )
@@ -54,13 +59,25 @@ def with_statements(mined: pl.DataFrame, tallied: pl.DataFrame) -> pl.DataFrame:
     return tallied.join(mined.drop("support", *EVIDENCE), on=KEYS, how="left", maintain_order="left")
 
 
+def prior_trust(candidates: pl.DataFrame) -> float:
+    """Return the weight of the scorer's `confidence` in a corpus, from 0 to 1.
+
+    The scorer learnt from news. Where it doubts most of what the text clearly states, it does not know the domain.
+    The weight moves in quarters, so that a refresh seldom changes every edge.
+    """
+    priors, (low, high) = candidates.filter(pl.col("strength") >= 1)["confidence"], _TRUST_RANGE
+    mean = (float(priors.sum()) + low + high) / (len(priors) + 2)
+    return round(4 * min(max((mean - low) / (high - low), 0), 1)) / 4
+
+
 def with_confidence(candidates: pl.DataFrame) -> pl.DataFrame:
     """Keep the scorer's `confidence` as `prior`, and weigh it with the `strength` of each candidate's statements.
 
     An imported candidate never falls below its prior, since the text that it came from is elsewhere.
     """
     prior, strength = pl.col("confidence"), pl.col("strength")
-    combined = _probability(strength + _PRIOR_WEIGHT * _log_odds(prior).clip(*_PRIOR_RANGE))
+    by_phrases = _log_odds(prior).clip(_LOWEST_PRIOR) - _NO_PATTERN_PENALTY * ~pl.col("has_pattern")
+    combined = _probability(strength + (_BIAS + prior_trust(candidates) * by_phrases).clip(None, _MOST_GAIN))
     return candidates.with_columns(
         prior=prior,
         confidence=pl.max_horizontal(combined, pl.when("imported").then(prior)),
@@ -74,7 +91,7 @@ def with_confidence(candidates: pl.DataFrame) -> pl.DataFrame:
 
 def relation_confidence() -> pl.Expr:
     """Return the confidence of a temporal or causal pair, of which the scorer knows nothing."""
-    return _probability(pl.col("strength"))
+    return _probability(pl.col("strength") - _RELATION_PENALTY * ~pl.col("has_pattern"))
 
 
 def _log_odds(probability: pl.Expr) -> pl.Expr:

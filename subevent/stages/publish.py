@@ -34,7 +34,7 @@ class Published(Result, frozen=True):
 
 class Publish(Stage[Published]):
     name = ownership.PUBLISH
-    version = 3
+    version = 4
     result_type = Published
     needs = (STEPS, CHECK)  # in this order, since the graph is incomplete from the check on
     uses = (ACQUIRE,)

@@ -99,7 +99,7 @@ def stated_pairs(workspace: Workspace, relation: str) -> pl.DataFrame:
     mined = mined_pairs(workspace, relation)
     judged = all_statements(workspace).filter(pl.col("relation") == relation).drop_nulls("confidence")
     if (tallied := support.tally(judged)).is_empty():
-        return mined.with_columns(strength=pl.lit(None, pl.Float64))
+        return mined.with_columns(strength=pl.lit(None, pl.Float64), has_pattern=True)
     return support.with_statements(mined, tallied)
 
 

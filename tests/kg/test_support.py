@@ -24,14 +24,19 @@ def tallied(*confidences, expected=(), wordings=None):
     return support.tally(pl.LazyFrame(rows, STATEMENTS, orient="row"))
 
 
-def judged(prior, *confidences, imported=False, **options):
+def judged(prior, *confidences, imported=False, usual_prior=0.9, **options):
     table = tallied(*confidences, **options).with_columns(confidence=prior, imported=imported, doubt=pl.lit("odd"))
-    return support.with_confidence(table).row(0, named=True)
+    others = tallied(0.99).with_columns(confidence=usual_prior, imported=False, doubt=pl.lit("odd"))
+    return support.with_confidence(pl.concat([table, *[others] * 30])).row(0, named=True)
 
 
 def test_one_clear_statement_can_suffice_and_repeated_ones_win_over_the_prior():
     assert judged(0.4, 0.98)["confidence"] >= 0.75
-    assert judged(0.02, 0.8)["confidence"] < 0.75 <= judged(0.02, *[0.8] * 3)["confidence"]
+    assert judged(0.02, 0.95)["confidence"] < 0.75 <= judged(0.02, *[0.95] * 5)["confidence"]
+
+
+def test_the_prior_does_not_count_where_it_doubts_all_that_is_clearly_stated():
+    assert judged(0.02, 0.8, usual_prior=0.1)["confidence"] >= 0.75
 
 
 def test_a_plausible_pair_that_no_sentence_states_is_rejected_unless_it_was_imported():
