@@ -300,15 +300,25 @@ class Project:
         With `phrase`, only its groups. With `level`, the division at that level: there a group that was not divided
         further stands for itself.
         """
+        from subevent.api import grouping
+
+        return grouping.groups(self._workspace, phrase, level)
+
+    def view(
+        self,
+        phrase: str | None = None,
+        output: PathLike | None = None,
+        limit: int | None = None,
+        **conditions: Unpack[Conditions],
+    ) -> Path:
+        """Write an offline page of an event's summary and graph, or of the main events. Returns its path.
+
+        `limit` is the most steps and children (15 and 25 by default), or main events. The `conditions` are those of
+        `summary`.
+        """
         from subevent.api import viewing
 
-        return viewing.groups(self._workspace, phrase, level)
-
-    def view(self, phrase: str, output: PathLike | None = None, limit: int = 25) -> Path:
-        """Write an offline, interactive page of an event's parents and at most `limit` children. Returns its path."""
-        from subevent.api import viewing
-
-        return viewing.view(self._workspace, phrase, output, limit)
+        return viewing.view(self._workspace, phrase, output, limit, Selection(**conditions))
 
     def export_pairs(self, output: PathLike, include_rejected: bool = False) -> int:
         """Write the subevent pairs as `.tsv`, `.csv`, `.jsonl`, `.parquet` or `.txt` (the published notation).

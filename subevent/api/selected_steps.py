@@ -42,6 +42,10 @@ class SelectedSteps:
         columns = "step", "wordings", "documents", "share", "confidence", "position", "example", "document"
         return self._steps(self._numbers(concept)).select(*columns, concept="target").to_dicts()
 
+    def steps_of(self, concepts: list[str]) -> pl.DataFrame:
+        """Return the steps of several concepts, as `schema.STEPS`."""
+        return self._steps([number for concept in concepts for number in self._numbers(concept)])
+
     def main_events(self, limit: int) -> Rows:
         events = main_events(self._index, 3 * limit or MAIN_EVENTS)
         steps = self._steps(events)

@@ -28,12 +28,12 @@ def summary(
         raise InputError("--by and --depth each need an event, and cannot be used together.")
     graph = workspace.database.graph()
     if event is None:
-        return _main_events(workspace, graph, selection, limit)
-    concept, documents, selection = _subject(workspace, graph, event, selection)
+        return main_events(workspace, graph, selection, limit)
+    concept, documents, selection = subject(workspace, graph, event, selection)
     steps_of: Callable[[str], Rows] = partial(graph_steps.stored_steps, graph)
     rows = [] if selection else steps_of(concept)
     if selection or by or (not rows and workspace.database.is_own(graph)):
-        selected = _selected_steps(workspace, graph, selection)
+        selected = selected_steps(workspace, graph, selection)
         documents, rows = selected.document_count(concept), rows or selected.steps(concept)
         steps_of = selected.steps if selection else steps_of
     about = f" about {selection.about}" if selection.about else ""
@@ -42,7 +42,7 @@ def summary(
         progress.log.info(
             "They show no step of it clearly enough; `subevent summary` lists the events that have steps."
         )
-    rows = _in_order(rows, limit)
+    rows = in_order(rows, limit)
     if by:
         rows = selected.by_column(concept, rows, by)
     elif depth > 1:
@@ -52,8 +52,8 @@ def summary(
 
 def summary_documents(workspace: Workspace, event: str, step: str, selection: Selection) -> Rows:
     graph = workspace.database.graph()
-    concept, _, selection = _subject(workspace, graph, event, selection)
-    selected = _selected_steps(workspace, graph, selection)
+    concept, _, selection = subject(workspace, graph, event, selection)
+    selected = selected_steps(workspace, graph, selection)
     found = graph_steps.find_subject(step, selected.concepts_with)
     if found is None or found.about:
         raise InputError(f"The documents mention no {step!r}; name a step as `subevent summary` shows it.")
@@ -63,11 +63,11 @@ def summary_documents(workspace: Workspace, event: str, step: str, selection: Se
     return rows
 
 
-def _subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selection) -> tuple[str, int, Selection]:
+def subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selection) -> tuple[str, int, Selection]:
     """Return the concept that a text names, its number of documents, and the selection with any name in the text."""
     found = graph_steps.find_subject(text, partial(graph_steps.concepts_with, graph))
     if (found is None or found.about) and workspace.database.is_own(graph):  # the graph lacks the minor concepts
-        found = graph_steps.find_subject(text, _selected_steps(workspace, graph, Selection()).concepts_with)
+        found = graph_steps.find_subject(text, selected_steps(workspace, graph, Selection()).concepts_with)
     if found is None:
         close = ", ".join(map(repr, suggestions(graph, text)))
         advice = f"did you mean {close}?" if close else "`subevent summary` lists the main events."
@@ -77,9 +77,9 @@ def _subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Sele
     return found.concept, found.documents, replace(selection, about=selection.about or found.about)
 
 
-def _main_events(workspace: Workspace, graph: WholeGraph, selection: Selection, limit: int) -> Rows:
+def main_events(workspace: Workspace, graph: WholeGraph, selection: Selection, limit: int) -> Rows:
     rows = (
-        _selected_steps(workspace, graph, selection).main_events(limit) if selection else graph_steps.main_events(graph)
+        selected_steps(workspace, graph, selection).main_events(limit) if selection else graph_steps.main_events(graph)
     )
     if not rows:
         progress.log.info(
@@ -89,14 +89,14 @@ def _main_events(workspace: Workspace, graph: WholeGraph, selection: Selection, 
     return [row | {"steps": row["steps"][:_STEPS_NAMED]} for row in rows]
 
 
-def _selected_steps(workspace: Workspace, graph: WholeGraph, selection: Selection) -> "SelectedSteps":
+def selected_steps(workspace: Workspace, graph: WholeGraph, selection: Selection) -> "SelectedSteps":
     workspace.database.require_own(graph)
     from subevent.api.selected_steps import SelectedSteps  # a plain summary does without the stages and the models
 
     return SelectedSteps(workspace, selection)
 
 
-def _in_order(best_first: Rows, limit: int) -> Rows:
+def in_order(best_first: Rows, limit: int) -> Rows:
     """Take the best steps, number their positions from 1, and sort them by position and then by count."""
     rows = best_first[: limit or None]
     positions = sorted({row["position"] for row in rows} - {None})
@@ -111,5 +111,5 @@ def _opened(rows: Rows, steps_of: Callable[[str], Rows], path: list[str], depth:
         opened.append(row | {"event": path[-1], "level": len(path)})
         if len(path) < depth:
             inner = [each for each in steps_of(row["concept"]) if each["concept"] not in path]
-            opened += _opened(_in_order(inner, _INNER_STEPS), steps_of, [*path, row["concept"]], depth)
+            opened += _opened(in_order(inner, _INNER_STEPS), steps_of, [*path, row["concept"]], depth)
     return opened

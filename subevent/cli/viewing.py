@@ -9,7 +9,8 @@ from subevent import progress
 from subevent.cli.apps import READ, app
 from subevent.cli.common import command
 from subevent.cli.output import Format, FormatOption, print_rows
-from subevent.cli.phrases import PhraseArgument, phrase_argument
+from subevent.cli.phrases import phrase_argument
+from subevent.cli.selection import AboutOption, SinceOption, UntilOption, WhereOption, selection_arguments
 
 if TYPE_CHECKING:
     from subevent.project import Project
@@ -44,15 +45,24 @@ def _among_largest(group: str) -> bool:
 @command(app, rich_help_panel=READ)
 def view(
     project: "Project",
-    phrase: PhraseArgument,
+    phrase: Annotated[str | None, phrase_argument("An event. Without one, the page covers the main events.")] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="The page. Default: subevent-PHRASE.html.", show_default=False)
     ] = None,
-    limit: Annotated[int, typer.Option(help="The most children to draw.")] = 25,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            help="The most steps and children, or main events. Default: 15, and 25 children.", show_default=False
+        ),
+    ] = None,
     launch: Annotated[bool, typer.Option("--open", help="Open the page in your web browser.")] = False,
+    where: WhereOption = None,
+    since: SinceOption = None,
+    until: UntilOption = None,
+    about: AboutOption = None,
 ) -> None:
-    """Write an interactive picture of an event as one offline HTML page, and print its path."""
-    path = project.view(phrase, output, limit)
+    """Write a briefing on an event, with its steps, sentences and graph, as one offline HTML page. Print its path."""
+    path = project.view(phrase, output, limit, **selection_arguments(where, since, until, about))
     print(progress.printable(str(path)), flush=True)
     if launch:
         typer.launch(path.as_uri())

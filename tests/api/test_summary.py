@@ -1,6 +1,7 @@
 """`summary` on reports whose true counts are known."""
 
 import csv
+import re
 import shutil
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from subevent import Project, ReadOptions
 from subevent.errors import InputError, ProjectError
 from tests.newsroom import dump, new_project, stored_text
+from tests.pages import graphs, texts
 
 CITIES = ["Leeds", "Porto", "Lyon", "Graz", "Turin", "Ghent"]
 THROWN = "Rioters threw stones during the riot in {}."
@@ -99,6 +101,22 @@ def test_a_name_chooses_one_event(built):
         built.summary("Hurricane Zed")
     with pytest.raises(InputError, match="No document tells of 'zorblax'"):
         built.summary("zorblax")
+
+
+def test_a_page_of_some_documents_has_their_counts_and_no_other_text(built, tmp_path):
+    chosen = {"where": {"region": "north"}, "since": 2021}
+    path = built.view("riot", tmp_path / "page.html", **chosen)
+    counts = [int(text.split()[0]) for text in texts(path, "//span[@class='count']")]
+    assert counts == [row["documents"] for row in built.summary("riot", **chosen)] != []
+    assert texts(path, "//p[@class='scope']") == ["Only documents where region is north, from 2021."]
+    [edge] = graphs(path)[0]["edges"]
+    assert [text for text, role in edge["quotations"][0]["pieces"] if role] == ["threw", "riot"]
+    assert set(re.findall(r"reports\.csv#(\w+)", path.read_text())) == {"r13", "r17", "r21"}
+
+    assert "Bea" not in " ".join(texts(built.view("Hurricane Ada", path), "//blockquote"))
+    assert any("landfall" in name for name in texts(path, "//summary//b"))
+    assert texts(built.view(output=path, until=2020), "//h1") == ["Main events", "riot"]
+    assert texts(built.view(output=path), "//h1")[:3] == ["Main events", "riot", "hurricane"]
 
 
 def test_the_main_events_and_a_reader_without_the_folder(built, tmp_path):

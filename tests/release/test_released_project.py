@@ -8,8 +8,10 @@ import pytest
 
 from subevent import Project, ReadOptions
 from subevent.errors import ProjectError
+from subevent.phrase import Phrase
 from tests.api.test_stored_data import texts
 from tests.newsroom import contents, corpus_of, dump, states
+from tests.pages import listed
 from tests.release.archive import unpack
 
 OWN_DATA = "MATCH (n:Note)-[r:ABOUT]->(e:Event) RETURN n.text AS text, r.since AS since, e.phrase AS phrase"
@@ -26,6 +28,10 @@ def test_it_answers_as_before_and_keeps_everything_through_a_build(tmp_path, mon
         try:
             assert [json.loads(row) for row in dump(project.graph())] == answers["graph"]
             assert all(pairs(project.children(event)) == pairs(rows) for event, rows in answers["children"].items())
+            assert {Phrase.split(row["child"]).name for row in answers["children"]["riot"]} <= set(
+                listed(project.view("riot"))
+            )
+            assert listed(project.view())
             assert project.similar("riot") == answers["similar"]["riot"]
             assert project.sample_precision("sample-labelled.csv") == answers["sample_precision"]
             assert states(project)["ingest"] == "stale"
