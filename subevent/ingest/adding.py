@@ -15,7 +15,6 @@ from subevent.errors import InputError
 from subevent.files import file_fingerprint, fingerprint
 from subevent.ingest.block_writer import BlockWriter
 from subevent.ingest.corpus import Corpus, Removal, StoredFile
-from subevent.ingest.document_names import name_hints
 from subevent.ingest.file_names import is_piped
 from subevent.ingest.parser import fetch_parser
 from subevent.ingest.readers.documents import read_documents
@@ -178,8 +177,7 @@ class _Addition:
 
     def _row(self, name: str, document: Document) -> tuple[Any, ...]:
         parses: Sequence[Parse | None] = document.parses or [None for _ in document.sentences]
-        sentences = zip(document.sentences, parses, name_hints(document.sentences), strict=True)
-        ids = [self.blocks.add(*sentence) for sentence in sentences]
+        ids = [self.blocks.add(*sentence) for sentence in zip(document.sentences, parses, strict=True)]
         self._advance(1)
         columns = [{"name": column, "value": value} for column, value in document.columns.items()]
         return f"{name}#{document.key}", document.title, document.date, ids, columns or None

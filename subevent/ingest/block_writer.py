@@ -5,7 +5,7 @@ from functools import cached_property
 import polars as pl
 
 from subevent.files import fingerprint
-from subevent.ingest.blocks import GIVEN_TREES, HINTS, Block, parse_table
+from subevent.ingest.blocks import GIVEN_TREES, Block, parse_table
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.sentences import sentence_id
 from subevent.ingest.tokens import Parse
@@ -22,21 +22,19 @@ class BlockWriter:
         self._corpus = corpus
         self._texts: dict[bool, dict[int, str]] = {False: {}, True: {}}
         self._trees: dict[int, Parse] = {}
-        self._hints: dict[int, list[str]] = {}
         self._written: list[Block] = []
 
     @cached_property
     def _known(self) -> set[int]:
         return set(self._corpus.sentences().select("id").collect().to_series())
 
-    def add(self, text: str, parse: Parse | None, hints: list[str]) -> int:
-        """Take a sentence with the `name_hints` of its first document, and return its id."""
+    def add(self, text: str, parse: Parse | None) -> int:
+        """Take a sentence and return its id."""
         id, has_tree = _identity(text, parse), parse is not None
         if id not in self._known:
             self.added += 1
             self._known.add(id)
             self._texts[has_tree][id] = text
-            self._hints[id] = hints
             if parse is not None:
                 self._trees[id] = parse
             if len(self._texts[has_tree]) == BLOCK_SENTENCES:
@@ -53,7 +51,6 @@ class BlockWriter:
     def _write(self, has_trees: bool) -> None:
         texts, self._texts[has_trees] = self._texts[has_trees], {}
         table = pl.DataFrame({"id": list(texts), "text": list(texts.values())}, SENTENCES)
-        table = table.with_columns(pl.Series(HINTS, [self._hints.pop(id) for id in texts], pl.List(pl.String)))
         if has_trees:
             table, self._trees = table.hstack(parse_table(self._trees).drop("id")), {}
         name = (GIVEN_TREES if has_trees else "") + fingerprint(list(texts))

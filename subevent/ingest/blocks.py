@@ -22,9 +22,6 @@ T = TypeVar("T")
 GIVEN_TREES = "trees-"
 """Starts the name of a block whose sentences came with their parses."""
 
-HINTS = "name_hints"
-"""A block's column of the names that each sentence's document types. A block may lack it."""
-
 _TOKENS = {
     "starts": pl.List(pl.Int32),
     "words": pl.List(pl.String),
@@ -54,6 +51,21 @@ class Block:
         """Where to keep what is computed from this block. It is deleted when the block loses a sentence."""
         return self.corpus / "cache" / f"{kind}-{key}" / self.path.name
 
+    @property
+    def names_file(self) -> Path:
+        """What each document says of the names in these sentences. `name_types.update` writes it."""
+        return self.cache("names", "typed")
+
+    def name_types(self) -> dict[int, dict[str, str]]:
+        """Return, by sentence, the type of each name on which all the documents that type it agree."""
+        if not self.names_file.exists():
+            return {}
+        said = pl.read_parquet(self.names_file, columns=["sentence", "name", "type"], glob=False).drop_nulls().unique()
+        types: dict[int, dict[str, str]] = {}
+        for sentence, name, kind in said.filter(pl.len().over("sentence", "name") == 1).sort(pl.all()).iter_rows():
+            types.setdefault(sentence, {})[name] = kind
+        return types
+
     def parse_file(self, parser: str) -> Path:
         return self.path if self.has_trees else self.corpus / "parses" / parser_version(parser) / self.path.name
 
@@ -78,11 +90,7 @@ class ParsedBlock:
 
     @cached_property
     def _document_names(self) -> dict[int, dict[str, str]]:
-        sentences = pl.scan_parquet(self.block.path, glob=False)
-        if HINTS not in sentences.collect_schema():
-            return {}
-        rows = sentences.select("id", HINTS).filter(pl.col(HINTS).list.len() > 0).collect().iter_rows()
-        return {id: dict(map(str.split, hints)) for id, hints in rows}
+        return self.block.name_types()
 
     def apply(self, rule: Callable[[Parse], T], ids: Iterable[int]) -> dict[int, T]:
         """Run a rule on some sentences. Names are recognised only in those where it raises `NamesNeeded`."""

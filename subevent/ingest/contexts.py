@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from subevent.files import fingerprint
-from subevent.ingest import refinements
+from subevent.ingest import name_types, refinements
 from subevent.ingest.arguments import counted, patient_and_agent
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import events
@@ -98,6 +98,7 @@ class ContextIndex:
 
     def __init__(self, corpus: Corpus, rules: Rules, shards: Shards) -> None:
         self.corpus, self.rules, self.shards = corpus, rules, shards
+        name_types.update(corpus)
         key = fingerprint(VERSION, rules_fingerprint(rules.settings))
         self._cache = SentenceCache("events", key, rules.learnt_nouns, _COLUMNS, partial(_described, rules))
 

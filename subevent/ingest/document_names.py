@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from subevent import wordnet
@@ -20,12 +20,12 @@ _OPENERS = frozenset(
 _LEAST_PLACE_USES = 2
 
 
-def name_hints(sentences: Sequence[str]) -> list[list[str]]:
-    """Return, for each sentence of a document, those of its names that the document types, as "White person"."""
-    types = _name_types(" | ".join(sentences))
-    if not types:
-        return [[] for _ in sentences]
-    return [[f"{word} {types[word]}" for word in sorted(types.keys() & _CAPITALISED.findall(s))] for s in sentences]
+def typed_names(sentences: Sequence[str]) -> Iterator[tuple[int, str, str]]:
+    """Yield each name that a document types, as the position of a sentence that has it, the name and its type."""
+    if types := _name_types(" | ".join(sentences)):
+        for position, sentence in enumerate(sentences):
+            for word in sorted(types.keys() & _CAPITALISED.findall(sentence)):
+                yield position, word, types[word]
 
 
 def _name_types(text: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from subevent.files import fingerprint
-from subevent.ingest import lexicon, noun_learning, patterns
+from subevent.ingest import lexicon, name_types, noun_learning, patterns
 from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.commitment import SUPPORTING
 from subevent.ingest.corpus import Corpus
@@ -85,6 +85,7 @@ def corpus_nouns(corpus: Corpus, settings: IngestSettings, shards: Shards) -> li
 
 def find_hits(corpus: Corpus, rules: Rules, shards: Shards) -> tuple[pl.LazyFrame, Counter[str]]:
     """Every hit of the corpus with its `sentence`, and the number that refinements dropped for each reason."""
+    name_types.update(corpus)
     key = fingerprint(_CACHE_LAYOUT, rules_fingerprint(rules.settings))
     findings = SentenceCache("hits", key, rules.learnt_nouns, HITS | _FAULT, partial(_rows, rules))
     behind = [block for block in corpus.blocks if not findings.are_current(block)]

@@ -1,6 +1,6 @@
 """What a rule finds in each sentence, cached with its block.
 
-A growing corpus keeps teaching event nouns. Only the sentences that have such a noun are then looked at again.
+A growing corpus keeps teaching event nouns and the types of names. Only the sentences that have them are read again.
 """
 
 import json
@@ -23,14 +23,14 @@ from subevent.tables import write_table
 class SentenceCache:
     kind: str
     key: str
-    """A fingerprint of all that the rule depends on, but for the learnt nouns."""
+    """A fingerprint of all that the rule depends on, but for the learnt nouns and the types of names."""
     learnt_nouns: tuple[str, ...]
     columns: Mapping[str, Any]
     rule: Callable[[Parse], Sequence[Sequence[Any]]]
     """A sentence's rows. One that has none is cached as a row of nulls."""
 
     def are_current(self, block: Block) -> bool:
-        return block.cache(self.kind, self.key).exists() and not self._changed_nouns(block)
+        return block.cache(self.kind, self.key).exists() and not any(self._changes(block))
 
     def of(self, parsed: ParsedBlock, ids: Iterable[int], keep_others: bool = True) -> pl.DataFrame:
         """`sentence` and the rule's columns for some sentences. Without `keep_others`, only these stay cached."""
@@ -39,15 +39,26 @@ class SentenceCache:
         is_wanted, current = pl.col("sentence").is_in(wanted.implode()), self.are_current(parsed.block)
         table = pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=schema)
         if len(table) and not current:
-            changed = pl.element().is_in(self._changed_nouns(parsed.block))
-            table = table.filter(~pl.col("nouns").list.eval(changed).list.any(), is_wanted | keep_others)
+            nouns, retyped = self._changes(parsed.block)
+            table = table.filter(
+                ~pl.col("nouns").list.eval(pl.element().is_in(nouns)).list.any(),
+                ~pl.col("sentence").is_in(pl.Series(retyped, dtype=pl.UInt64).implode()),
+                is_wanted | keep_others,
+            )
         new = sorted(set(wanted).difference(table["sentence"].to_list()))
         if new or not current:
             blank = [[None] * len(self.columns)]
             found = parsed.apply(lambda parse: (self.rule(parse) or blank, possible_nouns(parse)), new)
             rows = [(id, nouns, *row) for id, (own, nouns) in found.items() for row in own]
             table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
-            write_table(table, file, {"learnt_nouns": json.dumps(self.learnt_nouns)})
+            write_table(
+                table,
+                file,
+                {
+                    "learnt_nouns": json.dumps(self.learnt_nouns),
+                    "name_types": json.dumps([*parsed.block.name_types().items()]),
+                },
+            )
         return table.filter(is_wanted).drop("nouns")
 
     def gather(self, corpus: Corpus, ids: pl.Series, parser: str, shards: Shards, description: str) -> pl.DataFrame:
@@ -61,7 +72,11 @@ class SentenceCache:
         block, ids = task
         return self.of(ParsedBlock(block, parser), ids)
 
-    def _changed_nouns(self, block: Block) -> list[str]:
+    def _changes(self, block: Block) -> tuple[list[str], list[int]]:
+        """Return the nouns learnt or lost since the cache was written, and the sentences whose names were retyped."""
         with block.cache(self.kind, self.key).open("rb") as file:
-            changed = set(json.loads(pl.read_parquet_metadata(file)["learnt_nouns"])) ^ set(self.learnt_nouns)
-        return sorted({name.rpartition(" ")[2] for name in changed})
+            written = pl.read_parquet_metadata(file)
+        nouns = set(json.loads(written["learnt_nouns"])) ^ set(self.learnt_nouns)
+        before, now = dict(json.loads(written.get("name_types", "[]"))), block.name_types()
+        retyped = [id for id in before.keys() | now.keys() if before.get(id) != now.get(id)]
+        return sorted({name.rpartition(" ")[2] for name in nouns}), retyped

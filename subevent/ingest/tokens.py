@@ -23,7 +23,7 @@ class Parse:
     names: list[str] | None = None
     """For a token inside a name, one of `phrase.NAME_TYPES`, else "". None until names have been recognised."""
     document_names: dict[str, str] = field(default_factory=dict, compare=False)
-    """The types that the sentence's document gives to some capitalised words."""
+    """The types that the sentence's documents give to some capitalised words."""
     facts: dict[int, tuple[str, bool]] = field(default_factory=dict, init=False, repr=False, compare=False)
     """What `factuality.fact` has worked out so far, by token."""
     _children: list[list[int]] | None = field(default=None, init=False, repr=False, compare=False)
