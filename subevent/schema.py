@@ -50,6 +50,7 @@ IMPORTED_PAIRS: Schema = {
     "confidence": pl.Float64,
 }
 VERDICTS: Schema = {**PAIR, "verdict": pl.Boolean}
+JUDGED: Schema = {**PAIR, "sentences": pl.List(pl.UInt64)}  # those that stated the pair when it got its verdict
 ACQUIRED: Schema = {**PAIR, "confidence": pl.Float64, "support": pl.Int64, **EVIDENCE}
 CONCEPTS: Schema = {
     "name": pl.String,

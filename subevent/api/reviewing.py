@@ -14,6 +14,7 @@ from subevent.phrase import readings
 from subevent.stages.pipeline import require_graph, update_graph
 from subevent.stages.publish import published_pairs
 from subevent.stages.runner import running
+from subevent.stages.statements import all_statements
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import open_corpus, store_verdicts, stored_verdicts
 
@@ -79,7 +80,8 @@ def _take(new: dict[Pair, bool | None], given: Verdict, known: set[Any], place: 
 
 def _store(workspace: Workspace, verdicts: dict[Pair, bool | None]) -> None:
     standing = sorted((*pair, verdict) for pair, verdict in verdicts.items() if verdict is not None)
-    store_verdicts(workspace, pl.DataFrame(standing, schema.VERDICTS, orient="row"))
+    stated = all_statements(workspace).filter(pl.col("relation") == "subevent")
+    store_verdicts(workspace, pl.DataFrame(standing, schema.VERDICTS, orient="row"), stated)
 
 
 def _meant_pair(parent: str, child: str, known: set[Any], must_exist: bool) -> Pair:

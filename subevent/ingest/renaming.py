@@ -6,15 +6,21 @@ what Appendix A spells `[experience] loss`.
 
 import polars as pl
 
+from subevent.ingest.compounds import TURNING
 from subevent.phrase import Phrase, readings
 
 _ENDS = ["source", "target"]
 _FORMER = ["former_source", "former_target"]
+_TURNED = rf"\[(?:{'|'.join(sorted(TURNING))}) "
 
 
 def renamed_pairs(hits: pl.LazyFrame) -> pl.DataFrame:
-    """Return each `relation`, `source` and `target` with every `former_source` and `former_target` that it had."""
-    pairs = hits.select("relation", *_ENDS, *_FORMER).unique().collect()
+    """Return each `relation`, `source` and `target` with every `former_source` and `former_target` that it had.
+
+    There is a row for each `sentence`. `is_successor` says that the former pair is no longer mined, and that the new
+    name does not turn its meaning, as `[near collision]` does.
+    """
+    mined = pairs = hits.select("relation", *_ENDS, *_FORMER, "sentence").unique().collect()
     for end, former in zip(_ENDS, _FORMER, strict=True):
         rows = [(name, spelling) for name in _names(pairs[end]) for spelling in _spellings(name)]
         unnamed = pairs.drop(former).join(
@@ -22,7 +28,14 @@ def renamed_pairs(hits: pl.LazyFrame) -> pl.DataFrame:
         )
         pairs = pl.concat([pairs, pairs.with_columns(pl.col(end).alias(former)), unnamed], how="diagonal").unique()
     changed = pl.any_horizontal(pl.col(end) != pl.col(former) for end, former in zip(_ENDS, _FORMER, strict=True))
-    return pairs.filter(changed).sort(pl.all())
+    still_mined = pl.struct("relation", *_FORMER).is_in(
+        mined.select(pl.struct("relation", former_source="source", former_target="target")).to_series().implode()
+    )
+    turned = pl.any_horizontal(
+        pl.col(end).str.contains(_TURNED) & ~pl.col(former).str.contains(_TURNED)
+        for end, former in zip(_ENDS, _FORMER, strict=True)
+    )
+    return pairs.filter(changed).with_columns(is_successor=~still_mined & ~turned).sort(pl.all())
 
 
 def _names(phrases: pl.Series) -> pl.Series:
@@ -38,13 +51,19 @@ def _spellings(canonical: str) -> list[str]:
     return [str(each) for each in (phrase.kind_of, Phrase.parse(str(first)), *unnamed)]
 
 
-def followed(stored: pl.DataFrame, renamed: pl.DataFrame, relation: str) -> pl.DataFrame:
-    """Return stored pairs, and a copy of each under every new spelling that has no row of its own.
+def followed(stored: pl.DataFrame, renamed: pl.DataFrame, relation: str, judged: pl.DataFrame) -> pl.DataFrame:
+    """Return stored pairs, and a copy of each under every new spelling that it follows and that has no row of its own.
 
-    Where the rows of two former spellings disagree, a rejection wins.
+    A pair that is in `judged` follows the `sentences` that had it when the user judged it. Of the others, a rejection
+    follows every new spelling, and the rest only their successors. Where two rows disagree, a rejection wins.
     """
     spellings = renamed.filter(pl.col("relation") == relation).join(stored, on=_ENDS, how="anti")
-    copies = spellings.join(stored.rename(dict(zip(_ENDS, _FORMER, strict=True))), on=_FORMER)
+    as_former = dict(zip(_ENDS, _FORMER, strict=True))
+    copies = spellings.join(stored.rename(as_former), on=_FORMER).join(judged.rename(as_former), on=_FORMER, how="left")
+    rejected = ~pl.col("verdict") if "verdict" in stored.columns else pl.lit(False)
+    copies = copies.filter(
+        pl.col("sentences").list.contains(pl.col("sentence")).fill_null(rejected | pl.col("is_successor"))
+    )
     copies = copies.sort(pl.col("^verdict$"), *_FORMER, *_ENDS).unique(_ENDS, keep="first", maintain_order=True)
     return pl.concat([stored, copies.select(stored.columns)])
 

@@ -9,7 +9,7 @@ from subevent.settings.graph import IngestSettings
 from subevent.stages.base import Job, Result, Stage
 from subevent.tables import read_table, write_table
 from subevent.workspace import Workspace
-from subevent.workspace.contents import ingest_settings, open_corpus, open_shards
+from subevent.workspace.contents import ingest_settings, judged_sentences, open_corpus, open_shards
 
 PAIRS = "derived/pairs.parquet"
 NOUNS, RENAMED = "derived/nouns.parquet", "derived/renamed.parquet"
@@ -77,7 +77,10 @@ def _noun_table(nouns: list[Noun], in_use: lexicon.Lexicon) -> pl.DataFrame:
 def followed(workspace: Workspace, stored: pl.DataFrame, relation: str = "subevent") -> pl.DataFrame:
     """Return stored verdicts or imports, also under the new spelling of each pair that the rules have renamed."""
     path = workspace.folder / RENAMED
-    return renaming.followed(stored, read_table(path), relation) if len(stored) and path.exists() else stored
+    if stored.is_empty() or not path.exists():
+        return stored
+    judged = judged_sentences(workspace) if "verdict" in stored.columns else pl.DataFrame(schema=schema.JUDGED)
+    return renaming.followed(stored, read_table(path), relation, judged)
 
 
 def mined_pairs(workspace: Workspace, relation: str) -> pl.DataFrame:

@@ -11,7 +11,7 @@ from subevent.ingest.corpus_vectors import corpus_vectors
 from subevent.ingest.imports import Imports
 from subevent.ingest.shards import Shards
 from subevent.settings.graph import IngestSettings
-from subevent.tables import read_table, write_table
+from subevent.tables import read_table, scan_tables, write_table
 from subevent.workspace.folder import CORPUS, CORPUS_VECTORS, IMPORTS, VERDICTS, Workspace
 
 
@@ -26,11 +26,27 @@ def open_imports(workspace: Workspace) -> Imports:
 def stored_verdicts(workspace: Workspace) -> pl.DataFrame:
     """Return the user's verdicts, as `schema.VERDICTS`."""
     path = workspace.record_path(VERDICTS)
-    return read_table(path) if path.exists() else pl.DataFrame(schema=schema.VERDICTS)
+    return read_table(path).select(list(schema.VERDICTS)) if path.exists() else pl.DataFrame(schema=schema.VERDICTS)
 
 
-def store_verdicts(workspace: Workspace, verdicts: pl.DataFrame) -> None:
-    write_table(verdicts, workspace.record_path(VERDICTS), durable=True)
+def judged_sentences(workspace: Workspace) -> pl.DataFrame:
+    """Return what each verdict was about, as `schema.JUDGED`. The `sentences` of a verdict of format 1 are null."""
+    path = workspace.record_path(VERDICTS)
+    return scan_tables([path] if path.exists() else [], schema.JUDGED).collect()
+
+
+def store_verdicts(workspace: Workspace, verdicts: pl.DataFrame, statements: pl.LazyFrame) -> None:
+    """Replace the verdicts. A new one is kept with the sentences of its pair among the subevent `statements`."""
+    pair = list(schema.PAIR)
+    earlier = judged_sentences(workspace).join(verdicts, on=pair, how="semi")
+    new = verdicts.select(pair).join(earlier, on=pair, how="anti").lazy()
+    found = (
+        new.join(statements, on=pair, how="left")
+        .group_by(pair)
+        .agg(sentences=pl.col("sentence").drop_nulls().unique().sort())
+    )
+    table = verdicts.join(pl.concat([earlier, found.collect()]), on=pair, how="left", maintain_order="left")
+    write_table(table, workspace.record_path(VERDICTS), durable=True)
     workspace.note_records()
 
 
