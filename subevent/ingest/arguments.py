@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from subevent import wordnet
+from subevent.ingest.commitment import OCCURRING
 from subevent.ingest.event_kinds import verb_class
 from subevent.ingest.fragments import PLURALS, is_headline, is_past
 from subevent.ingest.sentences import TITLES
@@ -53,6 +54,12 @@ def patient_and_agent(parse: Parse, verb: int) -> tuple[int | None, int | None]:
     if passive:
         return subject if direct is None else direct, parse.child(verb, "obl:agent")
     return direct, subject
+
+
+def only_happens(parse: Parse, verb: int) -> bool:
+    """Whether a verb says no more than that its subject happened: "occurred", "took place"."""
+    words = [parse.lemmas[i] for i in (verb, *parse.children(verb, "obj", "compound:prt"))]
+    return (len(words) == 1 and words[0] in OCCURRING) or words in (["take", "place"], ["break", "out"])
 
 
 def _is_measure(parse: Parse, verb: int, token: int) -> bool:
@@ -108,7 +115,9 @@ def _is_clipped_passive(parse: Parse, verb: int, subject: int) -> bool:
 def _shared_object(parse: Parse, verb: int) -> int | None:
     """In "burnt and looted shops" both verbs have the object."""
     following = parse.child(verb, "conj")
-    if following is None or following - verb != 2 or verb_class(parse.lemmas[verb]) == "verb.motion":
+    if following is None or following - verb != 2 or parse.words[verb + 1] == ",":
+        return None
+    if verb_class(parse.lemmas[verb]) == "verb.motion":
         return None
     return parse.child(following, "obj")
 
@@ -151,9 +160,9 @@ def is_denied(parse: Parse, token: int) -> bool:
         lemma, following = parse.lemmas[i], parse.lemmas[i + 1] if i < token else ""
         if lemma in ("no", "neither", "zero", "0") and i < token and not (following[0].isdigit() or following == "."):
             return following not in ("fewer", "less", "more") or i + 2 == token
-        if parse.lemmas[max(i - 1, 0) : i + 1] == ["not", "one"] or (
-            lemma == "not" and following in ("a", "one", "any")
-        ):
+        if parse.lemmas[max(i - 1, 0) : i + 1] in (["not", "one"], ["no", "more"]) and following != "than":
+            return i < token
+        if lemma == "not" and following in ("a", "one", "any"):
             return i < token
     head = parse.heads[token]
     if parse.deps[token] == "conj":

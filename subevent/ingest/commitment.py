@@ -30,7 +30,11 @@ NEGATING = _words(
 FORBIDDING = _words("forbid prohibit ban bar unlikely illegal unlawful")
 """The complement should not or will not happen."""
 
-HINDERING = NEGATING | FORBIDDING | _words("stop keep block deter discourage dissuade restrain save protect preclude")
+HINDERING = (
+    NEGATING
+    | FORBIDDING
+    | _words("stop keep block deter discourage dissuade restrain save spare exempt protect preclude")
+)
 """With "from", the complement did not happen: "stopped them from entering"."""
 
 EXPECTING = _words(
@@ -61,9 +65,12 @@ DOUBTING_NOUNS = _words(
 
 AVERTING = _words(
     "prevent avoid avert cancel postpone escape foil thwart ban prohibit forbid deter preclude forestall resist "
-    "call_off stave_off head_off ward_off minimize minimise oppose"
+    "call_off stave_off head_off ward_off minimize minimise oppose lack"
 )
 """An event that is the object did not take place: "averted a strike"."""
+
+FORGOING = AVERTING | _words("stop cease quit abandon give_up miss skip delay defer put_off hold_off")
+"""What follows in -ing does not go on, or not then: "stopped breathing", "put off leaving"."""
 
 SUPPORTING = _words(
     "experience suffer sustain undergo perform conduct execute initiate stage have do make take begin start continue"
@@ -86,6 +93,9 @@ DISCREDITING_ADVERBS = _words("falsely wrongly incorrectly erroneously mistakenl
 
 DOUBTING_ADJECTIVES = _words(
     "fewer fewest less least little reduced decreased diminished lower possible potential alleged suspected supposed "
-    "purported hypothetical imaginary rumored rumoured threatened would-be cancelled canceled"
+    "purported hypothetical imaginary rumored rumoured threatened feared would-be cancelled canceled "
+    "averted avoided prevented postponed"
 )
+WEAK_EVIDENCE = _words("unconfirmed unverified unproven unsubstantiated insufficient inconclusive scant weak")
+"""A report or proof of this kind leaves its content open."""
 EXPECTING_ADJECTIVES = _words("planned proposed upcoming forthcoming impending imminent future scheduled expected")

@@ -10,7 +10,10 @@ from subevent.ingest.tokens import Parse
 
 MOST_MODIFIERS = 2
 
-TURNING = frozenset("near attempted failed aborted abortive rejected missed mock simulated fake botched".split())
+TURNING = frozenset(
+    "near attempted failed aborted abortive rejected missed mock simulated fake false botched unsuccessful foiled "
+    "thwarted inadequate insufficient".split()
+)
 """Without one of these a name would say what the text does not, so they always stay."""
 PHASES = frozenset({"initial", "final"})
 """With no article they name a phase: "on final approach"."""

@@ -26,7 +26,7 @@ _SURE = {
     False: re.compile(rf"\b(?:{'|'.join(_PAPER_CUES)})\b"),
     True: re.compile(rf"\b(?:{'|'.join(_PAPER_CUES + _ADDED_CUES)})\b"),
 }
-_CHAIN = re.compile(r", (?:then |\w+ed\b[^.;]* and \w+ed\b)|ed, [^.;]*, and \w+ed\b")
+_CHAIN = re.compile(r", (?:then |\w+ed\b[^.;]* and \w+ed\b)|ed, (?:\w+ed, |[^.;]*, and \w+ed\b)")
 _HEADLINE_CLAUSE = re.compile(r".{,40} as \w+ \w+s\b[^.]*")
 _PARTICIPLE = re.compile(r"(?:^|, (?:\w+ly )?)([a-z]+ing) |\b([a-z]+ing) (?:him|her|them|his)\b")
 _WEAK = re.compile(r"\b(in|within|including|on|at) (?=(.{1,90}))")

@@ -19,7 +19,7 @@ from subevent.ingest.arguments import (
     preposition,
     whole_word,
 )
-from subevent.ingest.factuality import STATED, fact, is_infinitive
+from subevent.ingest.factuality import STATED, fact, is_forgone, is_infinitive
 from subevent.ingest.lexicon import Lexicon, event_nouns, eventness
 from subevent.ingest.repairs import repaired
 from subevent.ingest.tokens import Parse
@@ -109,7 +109,9 @@ def _is_event_here(parse: Parse, token: int, noun: str, nouns: Lexicon) -> bool:
     head = parse.heads[token]
     slot = parse.pos[head] == "VERB" and parse.deps[token] in _EVENT_SLOTS.get(parse.lemmas[head], ())
     if slot or preposition(parse, token) in ("due to", "because of"):
-        abstract = any(sense.supersense in _CAUSES for sense in wordnet.senses(noun, "n")[:1])
+        if not (senses := wordnet.senses(noun, "n")):  # "the blasting caused…"
+            return noun.endswith("ing") and bool(wordnet.bases(noun, "v"))
+        abstract = senses[0].supersense in _CAUSES
         return abstract or (slot and eventness(noun) >= _LEAST_SHARE_IN_SLOT)
     return False
 
@@ -224,6 +226,8 @@ def _complement(parse: Parse, verb: int, patient: int | None) -> tuple[str, ...]
             continue
         if preposition(parse, clause) == "from" and parse.lemmas[verb] in commitment.HINDERING:
             return "from", parse.words[clause].lower()
+        if is_forgone(parse, clause):
+            return tuple(parse.words[i].lower() for i in (*parse.children(clause, "aux:pass"), clause))
         if parse.deps[clause] != "advcl" and patient is None:
             if is_infinitive(parse, clause):
                 return "to", parse.lemmas[clause]

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from subevent.ingest import commitment as words
-from subevent.ingest.arguments import is_denied, patient_and_agent, preposition
+from subevent.ingest.arguments import is_denied, only_happens, patient_and_agent, preposition
 from subevent.ingest.fragments import is_past
 from subevent.ingest.tokens import Parse
 
@@ -109,6 +109,19 @@ def is_infinitive(parse: Parse, verb: int) -> bool:
     )
 
 
+def is_forgone(parse: Parse, verb: int) -> bool:
+    """Whether a verb in -ing is the complement of one such as "stop" or "put off"."""
+    head = parse.heads[verb]
+    if parse.deps[verb] not in ("xcomp", "advcl") or head < 0 or words.FORGOING.isdisjoint(_senses(parse, head)):
+        return False
+    start = _first_token(parse, verb)
+    particles = parse.children(head, "compound:prt")
+    adjoins = start - 1 in (head, *particles) and parse.words[start] != ","
+    is_gerund = any(parse.words[i].endswith("ing") for i in (verb, *parse.children(verb, "aux:pass")))
+    refused = parse.lemmas[head] in words.NEGATING | words.FORBIDDING
+    return adjoins and is_gerund and not refused and preposition(parse, verb) in ("", "on" if particles else "")
+
+
 def _own_fact(parse: Parse, verb: int) -> Fact:
     """What a predicate's auxiliaries, adverbs, arguments and conditions say of it."""
     negated = _is_negated(parse, verb)
@@ -142,6 +155,8 @@ def _modality(parse: Parse, verb: int, negated: bool) -> str:
 
 
 def _is_negated(parse: Parse, verb: int) -> bool:
+    if parse.lemmas[max(0, verb - 3) : verb] == ["have", "yet", "to"]:
+        return True
     for i in parse.children(verb):
         lemma, following = parse.lemmas[i], parse.lemmas[i + 1 : i + 2]
         if lemma in ("not", "never", "nowhere") and following not in (["only"], ["just"]):
@@ -171,6 +186,8 @@ def _is_denied_role(parse: Parse, verb: int, role: int) -> bool:
 def _is_supposed(parse: Parse, verb: int) -> bool:
     """Whether a clause is a condition or an indirect question."""
     marks = _lemmas(parse, verb, "mark")
+    if parse.deps[verb] == "advcl" and parse.words[verb].lower() in ("assuming", "supposing"):
+        return verb < parse.heads[verb] and bool(parse.children(verb, "ccomp"))
     if words.SUPPOSING_MARKS.intersection(marks) or {"as", "though"} <= set(marks):
         return True
     first = min([verb, *parse.children(verb, "aux", "aux:pass")])
@@ -194,7 +211,7 @@ def _is_concession(parse: Parse, clause: int) -> bool:
 def _inherited(parse: Parse, token: int) -> Fact:
     """What a predicate's place in the sentence says of it."""
     dep, head = parse.deps[token].partition(":")[0], parse.heads[token]
-    if _is_supposed(parse, token):
+    if _is_supposed(parse, token) or is_forgone(parse, token):
         return _UNASSERTED
     if head < 0:
         return Fact(EXPECTED if _is_imperative(parse, token) else STATED)
@@ -222,10 +239,10 @@ UNCHANGING_VERBS = frozenset("hit cut put set shut quit split hurt burst cast sp
 
 
 def _is_replaced(parse: Parse, token: int) -> bool:
-    """Whether a word follows "instead of" or "rather than"."""
+    """Whether a word follows "instead of", "rather than" or "contrary to"."""
     first = _first_token(parse, token)
     nearby = " ".join(parse.lemmas[max(0, first - 2) : min(first + 2, token)])
-    return "instead of" in nearby or "rather than" in nearby
+    return any(phrase in nearby for phrase in ("instead of", "rather than", "contrary to"))
 
 
 def _as_conjunct(parse: Parse, token: int, first: int) -> Fact:
@@ -266,13 +283,13 @@ def _as_open_complement(parse: Parse, token: int, head: int) -> Fact:
     if senses & words.EXPECTING or parse.words[head].lower() in ("going", "have", "has", "supposed"):
         helpers = {parse.words[i].lower() for i in parse.children(head, "aux", "aux:pass")}
         given_up = "had" in helpers or (helpers & {"was", "were"} and senses & {"suppose", "go"})
-        return _UNASSERTED if given_up else Fact(EXPECTED).within(above)
+        omitted = "have" in _lemmas(parse, token, "aux")  # "ought to have checked"
+        return _UNASSERTED if given_up or omitted else Fact(EXPECTED).within(above)
     if senses & words.DOUBTING or words.DISCREDITING_ADVERBS.intersection(_lemmas(parse, head, "advmod")):
         return _UNASSERTED
     if senses & words.IMPLYING:
         return above
-    stops = parse.lemmas[head] in ("stop", "cease", "quit") and not is_infinitive(parse, token)
-    happened = senses & words.ENTAILING or not (is_infinitive(parse, token) or stops)
+    happened = senses & words.ENTAILING or not is_infinitive(parse, token)
     return above if happened and not above.negated else _UNASSERTED
 
 
@@ -297,7 +314,7 @@ def _as_reported(parse: Parse, token: int, head: int) -> Fact:
 
 def _casts_doubt(parse: Parse, noun: int) -> bool:
     """Whether a noun leaves its content unasserted: "rumours", "no evidence", "false reports"."""
-    doubted = words.DOUBTING.intersection(_lemmas(parse, noun, "amod")) or "unconfirmed" in _lemmas(parse, noun)
+    doubted = (words.DOUBTING | words.WEAK_EVIDENCE).intersection(_lemmas(parse, noun, "amod"))
     said = fact(parse, noun)
     return parse.lemmas[noun] in words.DOUBTING_NOUNS or bool(doubted) or said.negated or said.status == NOT_ASSERTED
 
@@ -317,7 +334,10 @@ def _as_adverbial(parse: Parse, token: int, head: int) -> Fact:
     admitted = senses & {"convict", "guilty", "admit", "confess", "resort", "lead", "contribute", "due"}
     if (mark in _UNREAL_MARKS and not admitted) or (mark == "with" and "charge" in senses) or mark.startswith("so"):
         return _UNASSERTED if not (mark.startswith("so") and _is_past_tense(parse, token)) else Fact()
-    if admitted and above.negated:
+    if (admitted or mark in ("in", "for", "with")) and above.negated:  # "did not succeed in landing"
+        return _UNASSERTED
+    discredited = words.DISCREDITING_ADVERBS.intersection(_lemmas(parse, head, "advmod"))
+    if (mark == "for" and (discredited or senses & _SEEKING)) or (mark, parse.lemmas[head]) == ("from", "far"):
         return _UNASSERTED
     is_own_clause = mark or "when" in _lemmas(parse, token, "advmod")
     if not is_own_clause and preposition(parse, head) == "without" and "or" in parse.lemmas[token:]:
@@ -372,6 +392,11 @@ def _noun_fact(parse: Parse, noun: int) -> Fact:
 def _as_argument(parse: Parse, noun: int, verb: int, case: str) -> Fact:
     senses, above, dep = _senses(parse, verb), fact(parse, verb), parse.deps[noun]
     undergoes = dep in ("obj", "nsubj:pass")
+    complement = parse.child(verb, "xcomp") if dep.startswith("nsubj") and not parse.children(verb, "obj") else None
+    while complement is not None and not only_happens(parse, complement):
+        complement = parse.child(complement, "xcomp")
+    if complement is not None and not parse.children(complement, "xcomp"):  # "the inspection failed to take place"
+        return fact(parse, complement)
     if undergoes and (senses & (words.AVERTING | words.DOUBTING) or (senses & words.HINDERING and case == "from")):
         return _UNASSERTED
     if (case in ("of", "with", "for", "against", "about") and senses & _SEEKING) or (
@@ -390,6 +415,7 @@ def _as_argument(parse: Parse, noun: int, verb: int, case: str) -> Fact:
 
 
 _SEEKING = frozenset(
-    "accuse suspect charge acquit clear call ask hope prepare brace warn protect guard plan push".split()
+    "accuse suspect charge acquit clear call ask hope prepare brace warn protect guard plan push search screen monitor "
+    "negative free".split()
 )
 _HAPPENING = words.SUPPORTING | words.OCCURRING | {"be", "carry_out", "break_out"}

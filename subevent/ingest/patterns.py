@@ -12,7 +12,7 @@ from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.links import Link
 from subevent.ingest.tokens import Parse
 
-VERSION = 10
+VERSION = 11
 """Increase this when a rule of this package changes. Projects then find their hits again, from their cached parses."""
 
 

@@ -4,9 +4,17 @@ from functools import lru_cache
 
 from subevent import wordnet
 from subevent.ingest import commitment
-from subevent.ingest.arguments import counted, is_common_noun, is_time, of_object, patient_and_agent, preposition
+from subevent.ingest.arguments import (
+    counted,
+    is_common_noun,
+    is_time,
+    of_object,
+    only_happens,
+    patient_and_agent,
+    preposition,
+)
 from subevent.ingest.event_phrases import CHANGES, trigger_at
-from subevent.ingest.factuality import is_infinitive
+from subevent.ingest.factuality import is_forgone, is_infinitive
 from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.tokens import Parse
 
@@ -166,7 +174,7 @@ def whole_event(parse: Parse, token: int, word: str) -> int:
 
 def reattached(parse: Parse, governor: int, word: str, nouns: Lexicon) -> int:
     """The verb that a time phrase belongs to, where the parser hung it on that verb's object or place."""
-    token = governor
+    token = governor = parse.heads[governor] if is_forgone(parse, governor) else governor
     while parse.deps[token] in ("xcomp", "advcl") and is_infinitive(parse, token) and parse.heads[token] >= 0:
         tried = parse.lemmas[parse.heads[token]] in ("try", "attempt")
         if not (tried or (parse.deps[token] == "advcl" and word in ("when", "as", "while"))):
@@ -195,9 +203,8 @@ def meant_event(parse: Parse, token: int, nouns: Lexicon) -> int:
     if lemma in _LOOKED_THROUGH and (complement := _verbal_complement(parse, token)) is not None:
         return meant_event(parse, complement, nouns)
     patient, agent = patient_and_agent(parse, token)
-    rest = [parse.lemmas[i] for i in parse.children(token, "obj", "compound:prt")]
     noun = None
-    if (lemma in commitment.OCCURRING and not rest) or [lemma, *rest] in (["take", "place"], ["break", "out"]):
+    if only_happens(parse, token):
         noun = patient if agent is None else agent
     elif lemma == "be":
         noun = parse.child(token, "xcomp", "nsubj") if parse.children(token, "expl") else None

@@ -105,12 +105,15 @@ def _subject_of_other_number(tree: Parse, verb: int) -> None:
     if subject is None or mark is None or tree.deps[verb] != "advcl" or tree.pos[subject] != "NOUN" or main > verb:
         return
     plural_verb = any(tree.words[i] in ("were", "are", "have") for i in tree.children(verb, "aux", "aux:pass"))
-    real = tree.child(main, "nsubj")
+    real = tree.heads[main] if tree.deps[main] == "acl" else tree.child(main, "nsubj")
     singular = tree.lemmas[subject] == tree.words[subject].lower() and not tree.children(subject, "conj", "nmod")
-    if not (plural_verb and singular) or real is None or tree.lemmas[real] == tree.words[real].lower():
+    if not (plural_verb and singular) or real is None or real < 0 or tree.lemmas[real] == tree.words[real].lower():
         return
     if tree.lemmas[mark] in ("before", "after") and not tree.children(main, "aux", "obj"):
-        tree.attach(verb, tree.heads[main], tree.deps[main])
+        top = real if tree.deps[main] == "acl" else main
+        if top == real and tree.heads[real] >= 0:
+            return
+        tree.attach(verb, tree.heads[top], tree.deps[top])
         tree.attach(real, verb, tree.deps[subject])
         tree.attach(main, real, "acl")
         tree.attach(subject, main, "obl")

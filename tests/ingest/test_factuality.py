@@ -30,6 +30,12 @@ from tests.extracting import pairs, parsed, whole_hits
         ("He was convicted of killing two men during the riot.", "[kill] man", "stated"),
         ("The jet was not able to climb and collided with a fence during the takeoff.", "jet [collide]", "stated"),
         ("Witnesses said that troops burned cars during the riot.", "[burn] car", "stated"),
+        ("The inspection failed to take place during the strike.", "not [inspection]", "stated"),
+        ("No more miners died during the rescue.", "miner not [die]", "stated"),
+        ("The train had yet to stop during the test.", "train not [stop]", "stated"),
+        ("The patient stopped breathing during the operation.", "[stop] breathing", "stated"),
+        ("The guard put off opening the doors during the fire.", "[put] off opening", "stated"),
+        ("The miners escaped being crushed during the collapse.", "[escape] being crushed", "stated"),
         ("The mayor will cut a ribbon during the ceremony.", "[cut] ribbon", "expected"),
         ("The mayor is expected to cut a ribbon during the ceremony.", "[cut] ribbon", "expected"),
         ("Do not open the door during the flight.", "not [open] door", "expected"),
@@ -66,6 +72,15 @@ def test_polarity_and_status(sentence, child, status):
         '"Did police fire shots during the riot?" she asked.',
         "She asked whether police fired shots during the riot.",
         "The mayor was supposed to cut a ribbon during the ceremony.",
+        "The engineers did not succeed in restoring power during the blackout.",
+        "The guard was not involved in opening the doors during the fire.",
+        "The nurse ought to have checked the pulse during the transfusion.",
+        "The train was far from stopping during the descent.",
+        "The scan was negative for bleeding after the fall.",
+        "There is insufficient evidence that the explosion caused the collapse.",
+        "Inspectors lack evidence that the explosion caused the collapse.",
+        "Contrary to reports that an explosion caused the collapse, the roof was already weak.",
+        "The averted strike led to negotiations.",
         "The bomber was arrested before he could detonate the device.",
     ],
 )
@@ -78,6 +93,7 @@ def test_a_word_that_turns_the_meaning_is_kept():
     assert pairs("The treaty led to the end of the siege.") <= {("[treaty]", "[end] of siege")}
     assert pairs("The war led to the near collapse of the economy.") == {("[war]", "[near collapse] of economy")}
     assert pairs("The ceasefire led to a halt in the fighting.") == {("[ceasefire]", "[halt] in fighting")}
+    assert pairs("An inadequate inspection caused the crash.") == {("[inadequate inspection]", "[crash]")}
 
 
 def test_every_event_has_a_status():

@@ -114,6 +114,15 @@ def test_the_papers_patterns(sentence, hit, refined):
             {("truck [skid]", "[hit] wall"), ("[hit] wall", "truck [overturn]")},
         ),
         ("The roof collapsed as a result of the storm.", {("[storm]", "roof [collapse]")}),
+        ("The blasting caused the collapse.", {("[blast]", "[collapse]")}),
+        (
+            "The train braked, skidded, derailed and hit a bridge.",
+            {("train [brake]", "train [skid]"), ("train [skid]", "train [derail]"), ("train [derail]", "[hit] bridge")},
+        ),
+        (
+            "Some props installed before the blast were crushed in the collapse.",
+            {("[install] prop", "[blast]"), ("[collapse]", "[crush] prop")},
+        ),
         ("The street was named after the revolution.", set()),
         ("Medics arrived within seconds of the crash.", set()),
         ("They commented on the trip.", set()),
@@ -178,8 +187,9 @@ def test_the_cheap_filter_spares_most_sentences_and_loses_few_hits():
     articles = demo_corpus().read_text().splitlines()[:80]
     parses = parsed(*(sentence for article in articles for sentence in split_sentences(article)))
     patterns = Patterns(lexicon.event_nouns())
-    kept = [patterns.may_match(parse.text) for parse in parses for _ in patterns.hits(parse)]
-    assert len(kept) > 50 and sum(kept) / len(kept) >= 0.9
+    for preset, floor in ((patterns, 0.94), (Patterns(lexicon.event_nouns(refined=False)), 0.98)):
+        kept = [preset.may_match(parse.text) for parse in parses for _ in preset.hits(parse)]
+        assert len(kept) > 50 and sum(kept) / len(kept) >= floor
     phrases = [event.phrase for parse in parses for event in events(parse, patterns.nouns)]
     assert phrases == [Phrase.parse(str(phrase)) for phrase in phrases]
     assert sum(patterns.may_match(parse.text) for parse in parses) < 0.55 * len(parses)
