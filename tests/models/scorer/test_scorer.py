@@ -82,6 +82,11 @@ def test_no_pair_of_a_sample_is_in_the_training_labels():
     assert len(pairs) > 5_000 and not pairs & trained_on()
 
 
+def test_no_pair_of_a_sample_of_new_pairs_set_their_confidence():
+    samples = [LABELS.with_name(f"sample-{name}.tsv") for name in ("acquired", "build")]
+    assert not pairs_in(samples) & pairs_in([LABELS.with_name("selection.tsv")])
+
+
 def test_no_published_pair_is_in_the_training_labels(shared):
     folder = shared("published-kb")
     files = [folder / "valid_pairs.txt", folder / "invalid_pairs.txt", *(SHARED_DATA / "labels").glob("*.tsv")]
