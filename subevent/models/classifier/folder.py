@@ -12,7 +12,7 @@ FORMAT = ModelFormat(
     "classifier",
     DETAILS,
     "head.safetensors",
-    "train one with `subevent train classifier`, or name a project that has one",
+    "train one with `subevent acquire`, or name a project that has one",
 )
 CALIBRATION = Path(__file__).with_name("calibration.json")
 """The shipped weights that turn a pair's votes into a confidence."""
