@@ -18,8 +18,9 @@ from subevent.stages.ingest import INGEST, mined_pairs
 from subevent.tables import content_digest, is_readable, read_table, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_corpus, open_shards, stored_verdicts
+from subevent.workspace.folder import ACQUIRED
 
-ACQUIRED, _SCORES = "derived/acquired.parquet", "derived/scores.parquet"
+_SCORES = "derived/scores.parquet"
 
 
 class Acquired(Result, frozen=True):

@@ -30,6 +30,7 @@ CORPUS, IMPORTS, VERDICTS = RECORDS = "corpus/manifest.json", "imports/manifest.
 """The records of the user's inputs. The manifest lists those that exist, so that a lost one is noticed."""
 CORPUS_VECTORS, GROUPS = "derived/vectors", "derived/groups"
 """Caches that belong to no stage."""
+ACQUIRED = "derived/acquired.parquet"
 TRIGGER_REVIEW = "trigger-review.csv"
 REMEMBERED_SETTINGS = ("preset", "seed", "namespace")
 
@@ -117,6 +118,7 @@ class Workspace:
                 self._create()
             elif self.require_project()["format"] < FORMAT:
                 upgrade(self.folder)
+                self._go_on_acquiring()
                 self.note_records()
             self._close_subfolders(is_new)
             yield
@@ -139,6 +141,12 @@ class Workspace:
         records = [name for name in RECORDS if name in manifest.get("records", []) or (self.folder / name).exists()]
         if (current := manifest | {"format": FORMAT, "records": records}) != manifest:
             write_json(self.folder / MANIFEST, current)
+
+    def _go_on_acquiring(self) -> None:
+        """Keep the pairs that a project of format 1 acquired. It had no setting to ask for them."""
+        if (self.folder / ACQUIRED).exists() and "acquire" not in self.settings.classifier.model_fields_set:
+            self.save_setting("classifier.acquire", True)
+            progress.log.info("Saved classifier.acquire = true in %s.", self.folder / SETTINGS_FILE)
 
     def _create(self) -> None:
         """Close the folder to other users. If it holds other things too, it stays as it is."""

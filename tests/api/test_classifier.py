@@ -11,11 +11,11 @@ from subevent.models.classifier.seed_search import search_seeds
 from subevent.models.classifier.supervision import instances
 from subevent.models.scorer.confidence import confidence_both_ways
 from subevent.stages import classifier as stages_classifier
-from subevent.stages.acquire import ACQUIRED
 from subevent.stages.check import decided
 from subevent.stages.classifier import context_index
 from subevent.stages.ingest import mined_pairs
 from subevent.workspace.contents import open_shards
+from subevent.workspace.folder import ACQUIRED
 from tests import classifier_corpus as corpus
 from tests.newsroom import build_pairs, corpus_of, workspace_of
 

@@ -9,6 +9,7 @@ import pytest
 from subevent import Project, ReadOptions
 from subevent.errors import ProjectError
 from subevent.phrase import Phrase
+from subevent.workspace import Workspace
 from tests.api.test_stored_data import texts
 from tests.newsroom import contents, corpus_of, dump, states
 from tests.pages import listed
@@ -57,6 +58,15 @@ def test_it_answers_as_before_and_keeps_everything_through_a_build(tmp_path, mon
             assert record["summary"]["inputs"]["dataset"] == "minion"
         finally:
             project.db_stop()
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [({}, True), ({"acquire": False}, False)])
+def test_it_goes_on_acquiring_pairs_unless_the_user_declines(tmp_path, chosen, expected):
+    unpack(tmp_path)
+    workspace = Workspace(tmp_path / "project", classifier=chosen)
+    with workspace.writing():
+        assert workspace.settings.classifier.in_use == expected
+    assert Workspace(tmp_path / "project").settings.classifier.in_use == expected
 
 
 def test_a_file_whose_options_it_did_not_record_is_never_read_without_them(tmp_path, monkeypatch):
