@@ -183,7 +183,7 @@ function relatives(verb, edges, end, missing) {
   if (!count) return [];
   const total = `${count.toLocaleString("en")} event${count === 1 ? "" : "s"}`;
   const heading = !missing ? `${verb}, among those drawn` : missing.count ? `${verb} ${total} (${edges.length} of ${count.toLocaleString("en")} drawn)` : `${verb} ${total}`;
-  const items = edges.map((edge) => html("li", [button(edge[end].name, () => select(edge)), " ", html("small", edge.grounds), ...edge.quotations.slice(0, 1).map(quotation)]));
+  const items = edges.map((edge) => html("li", [button(edge[end].name, () => select(edge)), html("small", edge.grounds), ...edge.quotations.slice(0, 1).map(quotation)]));
   const more = missing?.count > missing?.names.length ? `, and ${(missing.count - missing.names.length).toLocaleString("en")} more` : "";
   return [html("h3", heading), html("ul", items), ...(missing?.count ? [html("p", `Not drawn: ${missing.names.join(", ")}${more}.`, "note")] : [])];
 }
