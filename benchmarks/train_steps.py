@@ -25,7 +25,7 @@ def main(labels: pl.DataFrame, projects: dict[str, str]) -> None:
             parts.append((*training.examples(candidates, prior, vectors.load()), candidates["event_term"].to_numpy()))
     matrix, phases, events = map(np.concatenate, zip(*parts, strict=True))
     odds, guesses = np.empty(len(phases)), np.empty(len(phases))
-    for taught, held_out in GroupKFold(5).split(matrix, groups=events):
+    for taught, held_out in GroupKFold(3).split(matrix, groups=events):
         odds[held_out], guesses[held_out] = training.fit(matrix[taught], phases[taught]).predict(matrix[held_out])
     is_step = phases > 0
     print(

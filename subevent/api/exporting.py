@@ -10,9 +10,10 @@ from subevent.ingest.selection import Selection, column, kept_columns, selected_
 from subevent.kg.graph_export import is_csv_export, write_csv, write_graphml
 from subevent.kg.pair_export import SUFFIXES, pair_table, write_pairs
 from subevent.stages.pipeline import require_graph
-from subevent.stages.runner import running, whole_corpus
+from subevent.stages.runner import running
 from subevent.stages.statements import statements
 from subevent.workspace import PathLike, Workspace
+from subevent.workspace.contents import open_corpus
 
 _KEY = "sentence id"
 _TOLD = ("relation", "source", "target", "status", "pattern", "confidence", "accepted")
@@ -48,7 +49,7 @@ def export_statements(workspace: Workspace, output: PathLike, selection: Selecti
 
 def _statement_table(workspace: Workspace, selection: Selection) -> pl.DataFrame:
     """Return a row for each statement and document, in the order of the text. The offsets are into `sentence`."""
-    corpus = whole_corpus(workspace)
+    corpus = open_corpus(workspace)
     own = "document", *_TOLD, "sentence", *_OFFSETS
     kept = [column(corpus, name).alias(f"document_{name}" if name in own else name) for name in kept_columns(corpus)]
     documents = selected_documents(corpus, selection).lazy().sort("id")

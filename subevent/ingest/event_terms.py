@@ -48,8 +48,8 @@ def terms_of(phrase: Phrase) -> tuple[Phrase, ...]:
 
 
 def meaning(term: Phrase) -> str:
-    """Return what the noun and verb forms of a term share: `lose power` for `[loss] of power` and `[lose] power`."""
-    words = (*term.before, *term.modifiers, verb_of(term.trigger), *(word for word in term.after if word != "of"))
+    """Return what the noun and verb forms of a term share: `lose power` for `[loss] of power` and `[power loss]`."""
+    words = (*term.before, verb_of(term.trigger), *term.modifiers, *(word for word in term.after if word != "of"))
     return " ".join(words)
 
 

@@ -68,6 +68,7 @@ def candidate_steps(
         pl.col("depth").fill_null(0.5),
         share=pl.col("documents") / pl.col("event_documents"),
         lift=(pl.col("documents") + 0.5) / (expected + 0.5),
+        reach=pl.col("event_documents") / len(index.documents),
         spread=pl.col("mentioned") / len(index.documents),
     ).sort(STEP)
     if only is not None:

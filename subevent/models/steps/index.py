@@ -19,7 +19,9 @@ from subevent.vectors import WordVectors, unit
 TITLE = -1
 """The place of a document's title among its sentences."""
 
+_STOCK_DOCUMENTS, _STOCK_SHARE = 50, 0.05
 _DOCUMENTS_TO_COMPARE = 5
+_RARE_KIND = 0.1
 _LEAST_LIKENESS_OF_A_KIND = 0.2
 
 
@@ -71,7 +73,7 @@ def build_index(
 
     `statements` are the believed ones: `sentence`, `relation`, `source`, `target` and `confidence`.
     """
-    documents = documents.sort("id").with_row_index("document").with_columns(length=pl.col("sentences").list.len())
+    documents = _without_stock_sentences(documents.sort("id").with_row_index("document"))
     places = documents.select("document", sentence="sentences", place=pl.int_ranges("length", dtype=pl.Int32))
     places = places.explode("sentence", "place").drop_nulls()
     ends = pl.concat([statements.select("sentence", phrase=end) for end in ("source", "target")]).unique()
@@ -130,6 +132,14 @@ def build_index(
     )
 
 
+def _without_stock_sentences(documents: pl.DataFrame) -> pl.DataFrame:
+    """Drop the sentences that much of a corpus repeats, such as a disclaimer, and add each document's `length`."""
+    uses = documents.select(pl.col("sentences").list.unique().explode().drop_nulls().value_counts()).unnest("sentences")
+    stock = uses.filter(pl.col("count") >= max(_STOCK_DOCUMENTS, _STOCK_SHARE * len(documents)))["sentences"]
+    own = pl.col("sentences").list.filter(~pl.element().is_in(stock.implode()))
+    return documents.with_columns(own, length=own.list.len())
+
+
 def _concepts(
     mentioned: pl.Series, ends: pl.DataFrame, verb_shares: pl.DataFrame, vectors: WordVectors
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -160,14 +170,14 @@ def _concepts(
 
 
 def _without_unlike_kinds(concepts: pl.DataFrame, mentions: pl.DataFrame, size: int) -> pl.DataFrame:
-    """Part a name from its head if their documents tell of other things, as with "clinical trial" and "trial"."""
+    """Part a rare name from its head if their documents tell of other things: "clinical trial" and "trial"."""
     present = mentions.select("document", "concept").unique()
     cells = (np.ones(len(present), np.float32), (present["concept"].to_numpy(), present["document"].to_numpy()))
     matrix = csr_array(cells, shape=(len(concepts), size))
     totals = matrix.sum(axis=1)
     is_name = pl.col("term").str.contains(r"\[[^\]]* ")
     named = concepts.filter(is_name).drop_nulls("head").select("concept", "head").rows()
-    named = [(kind, head) for kind, head in named if min(totals[kind], totals[head]) >= _DOCUMENTS_TO_COMPARE]
+    named = [(kind, head) for kind, head in named if _DOCUMENTS_TO_COMPARE <= totals[kind] <= _RARE_KIND * totals[head]]
     common = matrix[np.sort(np.argsort(-totals, kind="stable")[:2000])]
     usual, unlike = common.sum(axis=1) + 1, []
     for start in range(0, len(named), 500):

@@ -19,6 +19,9 @@ from subevent.vectors import WordVectors, unit
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 
+_WEIGHT_OF_STATEMENTS, _FEW_STATEMENTS = 0.35, 5
+"""A step that many documents state gains log-odds, so that the text can overrule networks that lack its domain."""
+
 Floats = NDArray[np.float32]
 PairPrior = Callable[[pl.DataFrame], pl.DataFrame]
 """It adds the `confidence` that `target` is part of `source`, from the two phrases alone."""
@@ -35,6 +38,10 @@ SIGNS = {
     "spread": pl.col("spread").log(),
     **{name: _log_ratio(name, "documents") for name in ("beside", "stated", "containing", "following", "preceding")},
     "ever stated": pl.col("stated").clip(upper_bound=20).log1p(),
+    "stated share": _log_ratio("stated", "event_documents"),
+    "stated here": _log_ratio("stated", "child"),
+    "mentioned here": _log_ratio("documents", "mentioned"),
+    "reach": pl.col("reach").sqrt(),
     "child": _log_ratio("child", "mentioned"),
     "parent": _log_ratio("parent", "mentioned"),
     "depth": pl.col("depth"),
@@ -78,6 +85,7 @@ class StepModel:
         """Add each candidate's `confidence`, and its usual `phase`, which is null for a word that has no vector."""
         matrix = features(candidates, prior, vectors)
         odds, phase = self.predict(matrix)
+        odds = odds + _WEIGHT_OF_STATEMENTS * np.log1p(candidates["stated"].to_numpy() / _FEW_STATEMENTS)
         is_known = pl.Series(np.abs(matrix[:, len(SIGNS) : len(SIGNS) + vectors.size]).sum(axis=1) > 0)
         return candidates.with_columns(
             confidence=pl.Series(1 / (1 + np.exp(-odds)), dtype=pl.Float64).round(3),

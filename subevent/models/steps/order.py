@@ -12,7 +12,7 @@ PHASE_WIDTH = 0.7
 _MIDDLE = 3.0
 _GAP = 1.5
 """How many phases apart two steps are taken to be if all statements put one first."""
-_WEIGHT_OF_STATEMENTS = 0.6
+_WEIGHT_OF_STATEMENTS = 0.3
 
 
 def ordering_statements(index: Index, steps: pl.DataFrame) -> pl.DataFrame:

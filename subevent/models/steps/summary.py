@@ -20,6 +20,7 @@ MOST_STEPS = 40
 MOST_WORDINGS = 5
 EVENT_BATCH_SIZE = 100
 
+_MERIT = pl.col("confidence") ** 3 * pl.col("share").sqrt() * pl.col("lift").clip(1, 10) ** 0.25
 _EVIDENCE = 3
 _SENTENCES_TO_CHOOSE_FROM = 12
 _FEW_DOCUMENTS = 10
@@ -137,6 +138,5 @@ def _best(index: Index, candidates: pl.DataFrame) -> pl.DataFrame:
     steps = steps.join(objects, on="object", how="left").join(
         steps.select("event", counted="concept"), on=["event", "counted"], how="anti"
     )
-    score = pl.col("confidence") ** 3 * pl.col("share").sqrt() * pl.col("lift").clip(1, 10) ** 0.25
-    steps = steps.sort("event", -score, "concept").with_columns(rank=pl.int_range(1, pl.len() + 1).over("event"))
+    steps = steps.sort("event", -_MERIT, "concept").with_columns(rank=pl.int_range(1, pl.len() + 1).over("event"))
     return steps.filter(pl.col("rank") <= MOST_STEPS)

@@ -15,7 +15,7 @@ def concepts_of(*phrases):
     "wordings",
     [
         ("[kill] people", "civilian [die]", "[death] of soldier"),
-        ("[lose] power", "[loss] of power"),
+        ("[lose] power", "[loss] of power", "[power loss]"),
         ("[make] landfall", "[landfall]"),
         ("airplane [take] off", "[takeoff]"),
         ("[injure] people", "[wound] soldier", "[injury]"),

@@ -14,7 +14,16 @@ EVENTS = {
     "[pilgrimage]": ("[travel] [pray] [return]", "[tell] [acquit] [put]"),
 }
 COUNTS = {"documents": 12, "event_documents": 40, "share": 0.3, "lift": 5.0, "spread": 0.02, "beside": 4, "depth": 0.5}
-COUNTS |= {"stated": 1, "containing": 0, "following": 0, "preceding": 0, "child": 20, "parent": 5, "mentioned": 400}
+COUNTS |= {
+    "reach": 0.01,
+    "stated": 1,
+    "containing": 0,
+    "following": 0,
+    "preceding": 0,
+    "child": 20,
+    "parent": 5,
+    "mentioned": 400,
+}
 
 
 def test_it_tells_steps_from_other_words_with_the_same_counts_and_knows_what_comes_first():
