@@ -18,6 +18,8 @@ from subevent.stages.check import CHECK
 from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.runner import Runner, running
+from subevent.stages.statements import STATEMENTS
+from subevent.stages.steps import STEPS
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import open_corpus, open_imports
 from subevent.workspace.folder import CORPUS_VECTORS, GROUPS
@@ -53,6 +55,8 @@ def finish_removal(runner: Runner) -> None:
         discard(workspace.folder / name)
     database.server.site.forget_examples()
     runner.require(INGEST)
+    if STATEMENTS.last_run(workspace):  # the steps quote the text before there is a graph
+        runner.require(STEPS)
     if _has_graph(workspace):
         update_graph(runner)
         erase_retracted_pairs(workspace)

@@ -4,26 +4,39 @@ from functools import cached_property
 
 import polars as pl
 
-from subevent import schema
 from subevent.errors import DamagedFile, InputError, ProjectError
-from subevent.ingest.selection import Selection, column, kept_columns, selected_documents
+from subevent.ingest.selection import Selection, column, in_one_spelling, kept_columns, selected_documents
 from subevent.models.steps.candidates import event_documents
 from subevent.models.steps.examples import counted_documents
 from subevent.models.steps.summary import main_events
 from subevent.stages.runner import whole_corpus
-from subevent.stages.steps import MAIN_EVENTS, concept_names, concept_table, stored_index, summariser, without_rejected
+from subevent.stages.steps import (
+    MAIN_EVENTS,
+    STEPS,
+    TABLE,
+    concept_names,
+    concept_table,
+    stored_index,
+    summariser,
+    without_rejected,
+)
+from subevent.tables import read_table
 from subevent.workspace import Rows, Workspace
 
 MOST_VALUES = 1_000
 
 
 class SelectedSteps:
+    """The events and steps of the documents that meet a selection, which may be empty."""
+
     def __init__(self, workspace: Workspace, selection: Selection) -> None:
         self._workspace, self._selection, self._corpus = workspace, selection, whole_corpus(workspace)
         try:
-            index = stored_index(workspace)
+            index, self._main_steps = stored_index(workspace), read_table(workspace.folder / TABLE)
         except DamagedFile as error:
             raise ProjectError("The project's steps are missing or damaged; run `subevent build`.") from error
+        if (run := STEPS.last_run(workspace)) is None or run.inputs != STEPS.fingerprints(workspace)[0]:
+            raise ProjectError("The project has changed since its steps were counted; run `subevent build`.")
         self._index = index.restricted(self._documents["id"]) if selection else index
 
     @cached_property
@@ -31,7 +44,7 @@ class SelectedSteps:
         return selected_documents(self._corpus, self._selection)
 
     def concepts_with(self, words: list[str]) -> Rows:
-        table = concept_table(self._index, pl.DataFrame(schema=schema.STEPS))
+        table = concept_table(self._index, self._main_steps)
         return table.filter(pl.col("words").list.eval(pl.element().is_in(words)).list.any()).to_dicts()
 
     def document_count(self, concept: str) -> int:
@@ -68,7 +81,7 @@ class SelectedSteps:
         """Split each step's row by a column. `share` is then of the event's documents that have that value."""
         if rows and name in rows[0]:
             raise InputError(f"A summary has a column {name!r} of its own; --step lists the documents of a step.")
-        values = self._documents.select(document="id", value=column(self._corpus, name))
+        values = self._documents.select(document="id", value=in_one_spelling(column(self._corpus, name)))
         told = event_documents(self._index, self._numbers(concept)).join(self._index.documents, on="document")
         totals = values.join(told.select(document="id"), on="document").group_by("value").len()
         if len(totals) > MOST_VALUES:

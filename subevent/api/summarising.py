@@ -9,6 +9,7 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.kg import steps as graph_steps
 from subevent.kg.ownership import WholeGraph
+from subevent.kg.subjects import find_subject
 from subevent.kg.suggestions import suggestions
 from subevent.selection import Selection
 from subevent.workspace import Rows, Workspace
@@ -54,7 +55,7 @@ def summary_documents(workspace: Workspace, event: str, step: str, selection: Se
     graph = workspace.database.graph()
     concept, _, selection = subject(workspace, graph, event, selection)
     selected = selected_steps(workspace, graph, selection)
-    found = graph_steps.find_subject(step, selected.concepts_with)
+    found = find_subject(step, selected.concepts_with)
     if found is None or found.about:
         raise InputError(f"The documents mention no {step!r}; name a step as `subevent summary` shows it.")
     rows = selected.documents(concept, found.concept)
@@ -65,9 +66,9 @@ def summary_documents(workspace: Workspace, event: str, step: str, selection: Se
 
 def subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selection) -> tuple[str, int, Selection]:
     """Return the concept that a text names, its number of documents, and the selection with any name in the text."""
-    found = graph_steps.find_subject(text, partial(graph_steps.concepts_with, graph))
+    found = find_subject(text, partial(graph_steps.concepts_with, graph))
     if (found is None or found.about) and workspace.database.is_own(graph):  # the graph lacks the minor concepts
-        found = graph_steps.find_subject(text, selected_steps(workspace, graph, Selection()).concepts_with)
+        found = find_subject(text, selected_steps(workspace, graph, Selection()).concepts_with)
     if found is None:
         close = ", ".join(map(repr, suggestions(graph, text)))
         advice = f"did you mean {close}?" if close else "`subevent summary` lists the main events."

@@ -60,7 +60,7 @@ def verb_of(trigger: str) -> str:
         return _UNLINKED[trigger]
     for particle in sorted(PARTICLES):
         verb = trigger.removesuffix(particle).removesuffix("-")
-        if verb != trigger and len(verb) > 2 and wordnet.senses(f"{verb}_{particle}", "v"):
+        if verb != trigger and (len(verb) > 2 or "-" in trigger) and wordnet.senses(f"{verb}_{particle}", "v"):
             return f"{verb} {particle}"
     if trigger.endswith("ing") and not wordnet.senses(trigger, "n"):
         return wordnet.verb_lemma(trigger, inflected=True)

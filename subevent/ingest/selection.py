@@ -16,10 +16,11 @@ SENTENCES_PER_MENTION = 15
 
 _VALUES_SHOWN = 8
 _IS_DATE = pl.col("date").str.contains(r"^\d{4}(-\d\d){0,2}$")
+_DATE_LENGTH = pl.col("date").str.len_chars()
 _OWN_COLUMNS = {
     "date": pl.col("date"),
     "year": pl.when(_IS_DATE).then(pl.col("date").str.head(4)),
-    "month": pl.when(_IS_DATE & (pl.col("date").str.len_chars() > 4)).then(pl.col("date").str.head(7)),
+    "month": pl.when(_IS_DATE & (_DATE_LENGTH > 4)).then(pl.col("date").str.head(7)),
     "title": pl.col("title"),
     "document": pl.col("id"),
 }
@@ -51,6 +52,12 @@ def column(corpus: Corpus, name: str) -> pl.Expr:
         f"The documents have no column {name!r}, only {', '.join([*kept, *_OWN_COLUMNS])}; run `subevent build` on "
         "their files again with --keep."
     )
+
+
+def in_one_spelling(values: pl.Expr) -> pl.Expr:
+    """Give the values that `--where` does not tell apart their commonest spelling. An empty value becomes null."""
+    stripped = values.str.strip_chars().replace("", None)
+    return stripped.mode().min().over(stripped.str.to_lowercase())
 
 
 def selected_documents(corpus: Corpus, selection: Selection) -> pl.DataFrame:
@@ -95,7 +102,9 @@ def _within_dates(documents: pl.DataFrame, since: str | None, until: str | None)
         raise InputError("No document has a date; run `subevent build` on their files again with --date COLUMN.")
     if undated := len(documents) - len(dated):
         progress.log.info("Leaving out %s documents with no date, or one of two readings.", f"{undated:,}")
-    chosen = dated.filter(pl.col("date") >= (since or ""), pl.col("date").str.head(len(until or "")) <= (until or ""))
+    # A document that has only a year or a month is kept if all of that lies within the dates.
+    first_day, last_day = (pl.col("date") + pl.lit(rest).str.slice(_DATE_LENGTH - 4) for rest in ("-01-01", "-12-31"))
+    chosen = dated.filter(first_day >= (since or ""), last_day.str.head(len(until or "")) <= (until or ""))
     if chosen.is_empty():
         raise InputError(
             f"No document is of those dates; they run from {dated['date'].min()!s} to {dated['date'].max()!s}."
@@ -104,7 +113,7 @@ def _within_dates(documents: pl.DataFrame, since: str | None, until: str | None)
 
 
 def _about(corpus: Corpus, documents: pl.DataFrame, pattern: str) -> pl.DataFrame:
-    """Any mention is enough in a document so short that it cannot be in passing."""
+    """Return the documents that tell of a pattern. In a short document one mention is enough."""
     matching = corpus.sentences().filter(pl.col("text").str.contains(pattern)).select("id").collect()["id"]
     matches = pl.col("sentences").list.eval(pl.element().is_in(matching.implode()))
     is_in_title = pl.col("title").str.contains(pattern).fill_null(False)

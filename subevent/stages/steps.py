@@ -118,6 +118,7 @@ def without_rejected(workspace: Workspace, steps: pl.DataFrame, names: dict[str,
         ends = [(phrase, names.get(term_of(phrase, names))) for phrase in (parent, child)]
         if all(phrase in names or phrase == name or not Phrase.split(phrase).argument for phrase, name in ends):
             rejected.append([name for _, name in ends])
-    return steps.join(
+    kept = steps.join(
         pl.DataFrame(rejected, schema.PAIR, orient="row"), on=list(schema.PAIR), how="anti", maintain_order="left"
     )
+    return kept.with_columns(pl.col("rank").rank("ordinal").over("source").cast(schema.STEPS["rank"]))

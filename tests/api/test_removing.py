@@ -8,6 +8,8 @@ import pytest
 
 from subevent import Project, ReadOptions
 from subevent.errors import InputError, UnconfirmedRemoval
+from subevent.stages.runner import running
+from subevent.stages.steps import STEPS
 from tests.api.test_faults import killed_at
 from tests.api.test_stored_data import texts
 from tests.newsroom import STORIES, contents, dump, new_project, stored_text, story_files, story_table
@@ -147,3 +149,14 @@ def test_a_removal_that_is_killed_at_any_write_is_finished_by_the_same_command(d
         (tmp_path / "sample.csv").write_text((tmp_path / "sample.csv").read_text().replace(",\n", ",Y\n"))
         sources = {row["source"] for row in project.sample_precision(tmp_path / "sample.csv")}
         assert sources >= {row["source"] for row in drawn}
+
+
+def test_a_removal_reaches_the_steps_of_a_first_build_that_was_interrupted(tmp_path):
+    project = new_project(tmp_path / "p")
+    riot, war = story_files(tmp_path, "riot", "war")
+    project.ingest([riot, war])
+    with running(project._workspace) as runner:
+        runner.require(STEPS)
+    assert "stone" in stored_text(project.folder / "derived" / "steps")
+    project.remove(riot)
+    assert "stone" not in stored_text(project.folder / "derived" / "steps")

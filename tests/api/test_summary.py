@@ -145,6 +145,7 @@ def test_a_verdict_and_a_removal_reach_the_steps(built, module_database, tmp_pat
         project.remove([f"reports.csv#h{number}" for number in range(0, 12, 2)] + ["reports.csv#r1"])
         rows = project.summary("riot")
         assert step(rows, "arrest")["documents"] == 11 and not any("throw" in row["step"] for row in rows)
+        assert len(project.query("steps", {"event": "riot", "most": 2})) == 2
         assert "landfall" not in str(dump(module_database)) + stored_text(project.folder)
     built.db_take_over()
     built.check()
@@ -155,3 +156,11 @@ def test_a_damaged_table_is_read_again(built, tmp_path):
     for table in (built.folder / "corpus" / "sentences").iterdir():
         table.write_bytes(b"")
     assert built.summary("riot", since=2021) == expected
+
+
+def test_counts_are_not_taken_from_steps_that_are_older_than_the_documents(built, tmp_path):
+    (tmp_path / "late.txt").write_text("A riot broke out in Bern. " + THROWN.format("Bern"))
+    with Project(shutil.copytree(built.folder, tmp_path / "copy")) as project:
+        project.ingest(tmp_path / "late.txt")
+        with pytest.raises(ProjectError, match="changed since its steps were counted"):
+            project.summary("riot", about="Bern")

@@ -1,8 +1,9 @@
+import polars as pl
 import pytest
 
 from subevent import ReadOptions
 from subevent.errors import InputError
-from subevent.ingest.selection import Selection, selected_documents
+from subevent.ingest.selection import Selection, in_one_spelling, selected_documents
 from tests.newsroom import corpus_of, new_project, story_files
 
 FILLER = " ".join(f"The council met again on day {day}." for day in range(20))
@@ -11,6 +12,7 @@ a,North,2023-12-31,Storm Ada,The storm flooded the town.
 b,south,2024-01-15,,"Rain fell all day. Storm  Ada's winds felled trees."
 c,,2024-02-01,,"{FILLER} It recalled Storm Ada."
 d,North,01/02/2024,,The weather in Canada was mild.
+e,west,2022,,The harvest was late.
 """
 
 
@@ -33,7 +35,8 @@ def chosen(tmp_path_factory):
         ({"where": {"region": ["North", "South"], "year": 2024}}, "b"),
         ({"where": {"region": ""}}, "1c"),
         ({"since": 2024}, "bc"),
-        ({"until": "2024-01"}, "ab"),
+        ({"until": "2024-01"}, "abe"),
+        ({"since": "2022-01", "until": "2022-12-31"}, "e"),
         ({"since": "15 January 2024", "until": "2024-01-15"}, "b"),
         ({"about": "storm ada"}, "ab"),
         ({"about": "Ada"}, "ab"),
@@ -50,7 +53,8 @@ def test_documents_are_chosen(chosen, given, expected):
         ({"where": {"region": "east"}}, "the values are 'North', 'south'"),
         ({"since": "03/04/2024"}, "one reading"),
         ({"until": "2024-13"}, "one reading"),
-        ({"since": 2030}, "from 2023-12-31 to 2024-02-01"),
+        ({"since": 2030}, "from 2022 to 2024-02-01"),
+        ({"until": "2022-06"}, "No document is of those dates"),
         ({"about": "Katrina"}, "No document is about"),
         ({"about": ".*"}, "needs some words"),
     ],
@@ -58,3 +62,9 @@ def test_documents_are_chosen(chosen, given, expected):
 def test_an_empty_selection_says_why(chosen, given, message):
     with pytest.raises(InputError, match=message):
         chosen(**given)
+
+
+def test_values_that_a_condition_does_not_tell_apart_are_one():
+    values = pl.DataFrame({"value": ["north", "North ", "North", "", None, " ", "south"]})
+    spelt = values.select(in_one_spelling(pl.col("value"))).to_series().to_list()
+    assert spelt == ["North", "North", "North", None, None, None, "south"]

@@ -18,6 +18,7 @@ def concepts_of(*phrases):
         ("[lose] power", "[loss] of power", "[power loss]"),
         ("[make] landfall", "[landfall]"),
         ("airplane [take] off", "[takeoff]"),
+        ("pilot [go] around", "[go-around]"),
         ("[injure] people", "[wound] soldier", "[injury]"),
         ("[organise] rally", "[organize] rally"),
     ],
