@@ -149,7 +149,8 @@ def _mentions_in_blocks(known: EventWords, blocks: list[Block]) -> pl.DataFrame:
 
 def _tokens(texts: pl.DataFrame) -> pl.DataFrame:
     """Return each `word` of each text in order, with its `id` and the words `before` and `after` it."""
-    words = texts.select("id", word=(pl.col("text").str.to_lowercase() + _EDGE).str.extract_all(_TOKEN)).explode("word")
+    text = pl.col("text").str.replace_all(r" May\b", " June")  # the month is no modal verb
+    words = texts.select("id", word=(text.str.to_lowercase() + _EDGE).str.extract_all(_TOKEN)).explode("word")
     return words.with_columns(before=pl.col("word").shift(1, fill_value="."), after=pl.col("word").shift(-1))
 
 

@@ -34,6 +34,7 @@ def terms(tmp_path_factory):
         ("The pilot wasn't injured, but the wing collapsed.", {"not [injure]", "[collapse]"}),
         ("Nobody was injured.", {"not [injure]"}),
         ("The wing could have collapsed.", set()),
+        ("In May wings collapsed.", {"[collapse]"}),
         ("Was anyone injured?", set()),
     ],
 )
