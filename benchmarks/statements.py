@@ -27,11 +27,13 @@ def report(found: pl.DataFrame, labels: pl.DataFrame) -> None:
     spans = pl.col("spans").cast(pl.List(pl.String)).list.join(" ")
     keyed = found.with_columns(pl.col("sentence").map_elements(shown_id, pl.String), spans)
     judged = keyed.join(labels, on=["sentence", "relation", "spans"]).with_columns(true=pl.col("label") == "Y")
-    for name, rows in judged.sort("relation").group_by(pl.col("relation") == "subevent", maintain_order=True):
+    for relations in (["subevent"], ["before", "causes"], ["before"], ["causes"]):
+        rows = judged.filter(pl.col("relation").is_in(relations))
         hits = rows.drop_nulls("pattern")
-        print("subevent" if name[0] else "before and causes")
+        print(" and ".join(relations))
         print("  hits that are true        ", share(hits["true"]))
         print("  accepted that are true    ", share(rows.filter("accepted")["true"]))
+        print("  those with no pattern     ", share(rows.filter("accepted", pl.col("pattern").is_null())["true"]))
         print("  true hits that are accepted", share(hits.filter("true")["accepted"]))
     triggers = pl.col("source", "target").str.extract(TRIGGER_PATTERN)
     print("distinct pairs of triggers", found.filter("accepted", relation="subevent").select(triggers).n_unique())

@@ -75,13 +75,13 @@ def with_confidence(candidates: pl.DataFrame) -> pl.DataFrame:
 
     An imported candidate never falls below its prior, since the text that it came from is elsewhere.
     """
-    prior, strength = pl.col("confidence"), pl.col("strength")
+    prior, strength, trust = pl.col("confidence"), pl.col("strength"), prior_trust(candidates)
     by_phrases = _log_odds(prior).clip(_LOWEST_PRIOR) - _NO_PATTERN_PENALTY * ~pl.col("has_pattern")
-    combined = _probability(strength + (_BIAS + prior_trust(candidates) * by_phrases).clip(None, _MOST_GAIN))
+    combined = _probability(strength + (_BIAS + trust * by_phrases).clip(None, _MOST_GAIN))
     return candidates.with_columns(
         prior=prior,
         confidence=pl.max_horizontal(combined, pl.when("imported").then(prior)),
-        doubt=pl.when(prior >= BELIEVED)
+        doubt=pl.when((prior >= BELIEVED) | (trust == 0))
         .then(pl.when(strength.is_null()).then("doubt").otherwise(pl.lit(_UNSTATED)))
         .when(strength < 0)
         .then(pl.format(f"{_UNSTATED}, and {{}}", "doubt"))

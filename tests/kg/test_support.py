@@ -37,6 +37,7 @@ def test_one_clear_statement_can_suffice_and_repeated_ones_win_over_the_prior():
 
 def test_the_prior_does_not_count_where_it_doubts_all_that_is_clearly_stated():
     assert judged(0.02, 0.8, usual_prior=0.1)["confidence"] >= 0.75
+    assert judged(0.02, 0.2, usual_prior=0.1)["doubt"] == "no sentence clearly states it"
 
 
 def test_a_plausible_pair_that_no_sentence_states_is_rejected_unless_it_was_imported():
