@@ -17,7 +17,7 @@ from subevent.files import fingerprint
 from subevent.ingest import compounds
 from subevent.ingest.arguments import counted, is_name, is_time, of_object, patient_and_agent, whole_word
 from subevent.ingest.blocks import Block
-from subevent.ingest.commitment import NEGATING
+from subevent.ingest.commitment import EXPECTING, NEGATING
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import tree_for, trigger_at
 from subevent.ingest.event_terms import terms_of
@@ -46,7 +46,11 @@ _LEAST_USES_OF_AN_EXPRESSION = 2
 
 _NONE = ["no", "nobody", "none", "nothing", "neither"]
 _NOT = [*_NONE, "not", "never", "nor", "without", "cannot"]
-_UNREAL = "will would could may might should must can if whether denied denies deny denying possible possibly".split()
+_UNREAL = (
+    "will would could may might should must can if whether denied denies deny denying possible possibly potential "
+    "risk threat fear fears prevent avoid"
+).split()
+_AIMS = frozenset("try attempt effort plot conspire threaten want hope aim ability chance opportunity".split())
 _NEW_CLAUSE = ["and", "but", "when", "after", "before", "that", "which", "only", *".,;:?!"]
 _PASSIVE = ["was", "were", "is", "are", "been", "being"]
 
@@ -130,7 +134,14 @@ def mentions_in(texts: pl.DataFrame, known: EventWords) -> pl.DataFrame:
     negating = word_forms(NEGATING)["form"].implode()
     negated = _preceded_by(_NOT) | (pl.col("before").is_in(["to", "from"]) & pl.col("before_2").is_in(negating))
     negated |= pl.col("is_of_none") & pl.col("before").is_in(_PASSIVE)  # "none of the crew was injured"
-    asserted = events.filter(odds >= _LEAST_ODDS, ~_preceded_by(_UNREAL) | _preceded_by(["could"]) & negated)
+    aims = word_forms(EXPECTING | _AIMS)["form"].implode()
+    is_only_meant = (pl.col("before") == "to") & pl.col("before_2").is_in(aims)
+    is_only_meant |= (
+        (pl.col("before_2") == "to") & pl.col("before_3").is_in(aims) & pl.col("before").str.contains("^be$|ly$")
+    )
+    asserted = events.filter(~is_only_meant.fill_null(False)).filter(
+        odds >= _LEAST_ODDS, ~_preceded_by(_UNREAL) | _preceded_by(["could"]) & negated
+    )
     return asserted.select("id", term=pl.when(negated).then("not " + term).otherwise(term)).unique().collect()
 
 

@@ -64,13 +64,12 @@ def test_the_command_fails_on_a_problem_and_still_reports_the_rest(cli, database
     assert "not-the-password" not in result.stdout
 
 
-def test_a_build_first_fetches_the_scorers_vectors_whichever_the_project_uses(
+def test_a_build_first_fetches_the_shipped_models_vectors_whichever_the_project_uses(
     database, registry, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(vectors, "_load_pipeline", vectors._load_pipeline.__wrapped__)  # earlier tests have loaded them
-    fetch_for_build(Workspace(tmp_path / "p", vectors="corpus", check={"scorer": False}))
     with pytest.raises(AssetError, match="en_core_web_lg"):
-        fetch_for_build(Workspace(tmp_path / "p", vectors="corpus"))
+        fetch_for_build(Workspace(tmp_path / "p", vectors="corpus", check={"scorer": False}))
 
 
 def test_a_silent_hub_ends_the_download(empty_hub, monkeypatch):

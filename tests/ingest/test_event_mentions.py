@@ -35,6 +35,7 @@ def terms(tmp_path_factory):
         ("Nobody was injured.", {"not [injure]"}),
         ("The wing could have collapsed.", set()),
         ("In May wings collapsed.", {"[collapse]"}),
+        ("They were expected to be injured.", set()),
         ("Was anyone injured?", set()),
     ],
 )
