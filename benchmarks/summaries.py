@@ -27,7 +27,7 @@ RETURN parent.phrase AS parent, e.phrase AS phrase, c.name AS concept, e.trigger
 
 
 def draw(project: Project, name: str, events: int) -> None:
-    chance, items, key, shown = random.Random(0), [], [], []
+    chance, items, key, shown = random.Random(Path(name).name), [], [], []
     for number, event in enumerate(each["event"] for each in project.summary(limit=events)):
         rows = project.summary(event)
         lines = (f"  {i}. {row['step']} | {row['example'][:240]}\n" for i, row in enumerate(rows, 1))
