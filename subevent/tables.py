@@ -1,6 +1,7 @@
 """Reading, writing and fingerprinting Parquet tables."""
 
 import hashlib
+import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -19,8 +20,10 @@ READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 def write_table(table: pl.DataFrame, path: Path, metadata: dict[str, str] | None = None, durable: bool = False) -> None:
     """Write a table in one step. `durable` flushes it to the disk, which derived tables do without."""
-    with replacing(path, durable) as scratch, scratch.open("wb") as file:
-        table.write_parquet(file, metadata=metadata)
+    content = io.BytesIO()  # Polars' own writer does not always say that the disk is full
+    table.write_parquet(content, metadata=metadata)
+    with replacing(path, durable) as scratch:
+        scratch.write_bytes(content.getbuffer())
 
 
 def read_table(path: Path) -> pl.DataFrame:

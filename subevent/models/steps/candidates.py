@@ -75,6 +75,7 @@ def candidate_steps(
         return table.join(only, on=STEP, maintain_order="left")
     is_kind = pl.col("head").eq_missing(pl.col("event")) | pl.col("event_head").eq_missing(pl.col("concept"))
     table = table.filter(~is_kind, (pl.col("documents") > 1) | (pl.col("stated") > 0) | (pl.col("event_documents") < 3))
+    table = table.filter(~pl.col("term").str.starts_with("not ") | (pl.col("stated") > 0))
     distinctive = pl.col("share") * pl.col("lift").log()
     is_near_the_top = (distinctive.rank("ordinal", descending=True).over("event") <= MOST_BY_DOCUMENTS) | (
         (pl.col("stated").rank("ordinal", descending=True).over("event") <= MOST_BY_STATEMENTS) & (pl.col("stated") > 0)
