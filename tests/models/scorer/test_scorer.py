@@ -78,7 +78,8 @@ def test_training_learns_and_its_weights_load_again(tmp_path):
 
 
 def test_no_pair_of_a_sample_is_in_the_training_labels():
-    pairs = pairs_in(LABELS.parent.glob("sample-*.tsv"))
+    headers = {file: file.read_text(encoding="utf-8").partition("\n")[0] for file in LABELS.parent.glob("sample-*.tsv")}
+    pairs = pairs_in(file for file, header in headers.items() if "parent" in header.split("\t"))
     assert len(pairs) > 5_000 and not pairs & trained_on()
 
 
