@@ -111,9 +111,13 @@ def train(sentences: Iterable[list[str]], seed: int) -> WordVectors:
     return WordVectors(model.wv.index_to_key, model.wv.vectors)
 
 
-@cache
 def _load_pipeline(name: str) -> WordVectors:
-    return WordVectors.open(assets.cached(cache_name(name), lambda folder: _from_spacy(name, folder).save(folder)))
+    return _opened(assets.cached(cache_name(name), lambda folder: _from_spacy(name, folder).save(folder)))
+
+
+@cache
+def _opened(folder: Path) -> WordVectors:
+    return WordVectors.open(folder)
 
 
 def _from_spacy(name: str, scratch: Path) -> WordVectors:

@@ -6,7 +6,7 @@ import socket
 import pytest
 from huggingface_hub import constants
 
-from subevent import Project, vectors
+from subevent import Project
 from subevent.api.downloads import fetch_for_build
 from subevent.errors import AssetError
 from subevent.models.common import hub
@@ -64,10 +64,7 @@ def test_the_command_fails_on_a_problem_and_still_reports_the_rest(cli, database
     assert "not-the-password" not in result.stdout
 
 
-def test_a_build_first_fetches_the_shipped_models_vectors_whichever_the_project_uses(
-    database, registry, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(vectors, "_load_pipeline", vectors._load_pipeline.__wrapped__)  # earlier tests have loaded them
+def test_a_build_first_fetches_the_shipped_models_vectors_whichever_the_project_uses(database, registry, tmp_path):
     with pytest.raises(AssetError, match="en_core_web_lg"):
         fetch_for_build(Workspace(tmp_path / "p", vectors="corpus", check={"scorer": False}))
 
