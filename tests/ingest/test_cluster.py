@@ -132,7 +132,7 @@ def test_a_cluster_that_cannot_be_used_leaves_no_project(tmp_path, monkeypatch):
         try:
             project.ingest(files)
         finally:
-            assert not project.exists
+            assert not workspace_of(project).exists
 
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
