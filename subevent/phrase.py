@@ -25,6 +25,8 @@ PERSONAL_PRONOUNS = frozenset(
 
 TRIGGER_PATTERN = r"([^\[ ]*)\]"
 """A regular expression whose group is the trigger of a canonical phrase, for a whole column at once."""
+NAME_PATTERN = r"\[[^\]]* "
+"""One that matches a canonical phrase whose name has several words."""
 
 _ARTICLES = frozenset({"a", "an", "the"})
 _BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})

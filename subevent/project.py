@@ -329,23 +329,14 @@ class Project:
 
         return exporting.export_pairs(self._workspace, output, include_rejected)
 
-    def export_statements(
-        self,
-        output: PathLike,
-        *,
-        where: Mapping[str, object] | None = None,
-        since: str | int | None = None,
-        until: str | int | None = None,
-        about: str | None = None,
-    ) -> int:
+    def export_statements(self, output: PathLike, **conditions: Unpack[Conditions]) -> int:
         """Write every statement as `.tsv`, `.csv`, `.jsonl` or `.parquet`, once for each document that has it.
 
-        The other arguments choose documents. Returns how many rows were written.
+        The `conditions` are those of `summary`. Returns how many rows were written.
         """
         from subevent.api import exporting
-        from subevent.ingest.selection import Selection
 
-        return exporting.export_statements(self._workspace, output, Selection(where, since, until, about))
+        return exporting.export_statements(self._workspace, output, Selection(**conditions))
 
     def export_graph(self, output: PathLike) -> None:
         """Write the whole graph as a `.graphml` file or, given no extension, as a folder of CSV for `neo4j-admin`."""

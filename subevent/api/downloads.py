@@ -83,8 +83,8 @@ def _jars(name: str, cache_name: str, fetch: Callable[[], object]) -> Download:
 
 
 def _neo4j() -> Download:
-    return _jars(f"Neo4j {server.VERSION}", f"neo4j-{server.VERSION}", server.java_command)
+    return _jars(f"Neo4j {server.VERSION}", server.CACHE_NAME, server.java_command)
 
 
 def _browser() -> Download:
-    return _jars(f"Neo4j Browser {browser.VERSION}", f"neo4j-browser-{browser.VERSION}", browser.jar)
+    return _jars(f"Neo4j Browser {browser.VERSION}", browser.CACHE_NAME, browser.jar)

@@ -65,8 +65,10 @@ def _extract_texts(workspace: Workspace, given: GivenTexts) -> Outcome:
 
 
 def _hits(workspace: Workspace, corpus: Corpus) -> Rows:
+    settings = ingest_settings(workspace)
     with Shards(workspace.settings.workers) as shards:
-        hits, _ = mining.find_hits(corpus, mining.learn_rules(corpus, ingest_settings(workspace), shards), shards)
+        rules = mining.rules_with(mining.corpus_nouns(corpus, settings, shards), settings)
+        hits, _ = mining.find_hits(corpus, rules, shards)
     places = corpus.documents().select(document="id", sentence="sentences").explode("sentence")
     places = places.unique(maintain_order=True).with_row_index()
     table = hits.join(places, on="sentence").join(corpus.sentences(), left_on="sentence", right_on="id")

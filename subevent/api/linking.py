@@ -4,26 +4,25 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from subevent.errors import DamagedFile
 from subevent.experiments.classifier.shipped import document_sentences
 from subevent.ingest.refinements import root
 from subevent.ingest.tokens import Parse
-from subevent.models.common.hierarchy import Found, nearest_parents
+from subevent.models.common.hierarchy import LINK_NAMES, Found, nearest_parents
 from subevent.models.relations.document import EventDocument
 from subevent.models.statements import linking
 from subevent.models.statements.classifier import load_classifier
 from subevent.phrase import TRIGGER_PATTERN
 from subevent.stages.statements import EDGES
-from subevent.tables import is_readable, read_table
+from subevent.tables import read_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import ingest_settings, relation_folder
-
-_LINK_NAMES = {"subevent": "subevent", "temporal": "before", "causal": "causes"}
 
 
 class Linker:
     def __init__(self, workspace: Workspace) -> None:
-        trained = [relation for relation in _LINK_NAMES if relation_folder(workspace, relation).exists()]
-        self._shipped = {name for relation, name in _LINK_NAMES.items() if relation not in trained}
+        trained = [relation for relation in LINK_NAMES if relation_folder(workspace, relation).exists()]
+        self._shipped = {name for relation, name in LINK_NAMES.items() if relation not in trained}
         self._annotator = None
         if trained:  # these import torch
             from subevent.models.relations.annotator import Annotator
@@ -53,11 +52,11 @@ class Linker:
 
 
 def _graph_edges(workspace: Workspace) -> set[linking.Edge]:
-    if not is_readable(workspace.folder / EDGES):
+    try:
+        edges = read_table(workspace.folder / EDGES)
+    except DamagedFile:
         return set()
-    triggers = read_table(workspace.folder / EDGES).select(
-        "relation", pl.col("source", "target").str.extract(TRIGGER_PATTERN)
-    )
+    triggers = edges.select("relation", pl.col("source", "target").str.extract(TRIGGER_PATTERN))
     return {
         linking.Edge(relation, root(source), root(target))
         for relation, source, target in triggers.unique().drop_nulls().rows()

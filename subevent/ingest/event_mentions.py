@@ -19,7 +19,7 @@ from subevent.ingest.arguments import counted, is_name, is_time, of_object, pati
 from subevent.ingest.blocks import Block
 from subevent.ingest.commitment import EXPECTING, NEGATING
 from subevent.ingest.corpus import Corpus
-from subevent.ingest.event_phrases import tree_for, trigger_at
+from subevent.ingest.event_phrases import tree_for, triggers
 from subevent.ingest.event_terms import terms_of
 from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.mining import Rules, rules_fingerprint
@@ -194,7 +194,7 @@ def _uses(rules: Rules, parse: Parse) -> list[tuple[Any, ...]]:
     nouns, tokens = rules.patterns.nouns, list(re.finditer(_TOKEN, parse.text))
     tree, starts = tree_for(parse, nouns), [token.start() for token in tokens]
     words, rows = [".", *(token[0].lower() for token in tokens), "."], []
-    for trigger in sorted({each for i in range(len(tree.words)) if (each := trigger_at(tree, i, nouns)) is not None}):
+    for trigger in triggers(tree, nouns):
         place, phrase = bisect_right(starts, tree.span(trigger)[0]), _phrase(tree, trigger, nouns)
         if not place or is_empty(tree, trigger, as_parent=True) or not words[place][0].isalpha():
             continue

@@ -58,8 +58,13 @@ class Event(NamedTuple):
 def events(parse: Parse, nouns: Lexicon) -> list[Event]:
     """Return every event of a sentence, in text order."""
     parse = tree_for(parse, nouns)
-    triggers = {trigger_at(parse, token, nouns) for token in range(len(parse.words))}
-    return [event_at(parse, trigger, nouns) for trigger in sorted(each for each in triggers if each is not None)]
+    return [event_at(parse, trigger, nouns) for trigger in triggers(parse, nouns)]
+
+
+def triggers(tree: Parse, nouns: Lexicon) -> list[int]:
+    """Return the trigger of every event in a tree from `tree_for`, in text order."""
+    found = {trigger_at(tree, token, nouns) for token in range(len(tree.words))}
+    return sorted(each for each in found if each is not None)
 
 
 def tree_for(parse: Parse, nouns: Lexicon) -> Parse:

@@ -68,9 +68,9 @@ def rules_fingerprint(settings: IngestSettings) -> str:
     return fingerprint(patterns.VERSION, parser_version(settings.parser), settings.model_dump(exclude={"parser"}))
 
 
-def learn_rules(corpus: Corpus, settings: IngestSettings, shards: Shards) -> Rules:
-    """Return the rules with the event nouns and names that the corpus adds to WordNet's."""
-    return Rules(settings, tuple(sorted(each.noun for each in corpus_nouns(corpus, settings, shards) if each.learnt)))
+def rules_with(nouns: list[noun_learning.Noun], settings: IngestSettings) -> Rules:
+    """Return the rules with those of `corpus_nouns` that were learnt."""
+    return Rules(settings, tuple(sorted(each.noun for each in nouns if each.learnt)))
 
 
 def corpus_nouns(corpus: Corpus, settings: IngestSettings, shards: Shards) -> list[noun_learning.Noun]:

@@ -18,6 +18,7 @@ from subevent.kg.namespace import stored_name
 from subevent.kg.ownership import WholeGraph
 
 VERSION = "5.24.0"
+CACHE_NAME = f"neo4j-browser-{VERSION}"
 
 _PAGES = Path(__file__).parent / "pages"
 _STYLE, _WELCOME = "subevent-style.grass", "welcome.html"
@@ -103,14 +104,15 @@ def sign_in_url(page: str, bolt: str, user: str) -> str:
 
 def jar() -> Path:
     """Return the Browser's archive, which is fetched on first use."""
-    name = f"neo4j-browser-{VERSION}"
     try:
-        folder = assets.cached(name, lambda to: assets.download_jars([f"org.neo4j.client:neo4j-browser:{VERSION}"], to))
+        folder = assets.cached(
+            CACHE_NAME, lambda to: assets.download_jars([f"org.neo4j.client:neo4j-browser:{VERSION}"], to)
+        )
     except AssetError as error:
         raise AssetError(
             f"{error} Only Neo4j Browser is affected: `subevent query` and `view` work without it."
         ) from error
-    return folder / f"{name}.jar"
+    return folder / f"{CACHE_NAME}.jar"
 
 
 def _write(path: Path, text: str) -> None:

@@ -19,6 +19,7 @@ from subevent.files import discard, disk_is_full, read_json, replacing, write_js
 from subevent.kg import browser
 
 VERSION = "5.26.30"
+CACHE_NAME = f"neo4j-{VERSION}"
 USER = "neo4j"
 HOST = "127.0.0.1"
 
@@ -206,7 +207,7 @@ class LocalServer:
 
 def java_command(*folders: Path) -> list[str]:
     """Return `java` with Neo4j and some folders on its class path."""
-    jars = assets.cached(f"neo4j-{VERSION}", lambda to: assets.download_jars([f"org.neo4j:neo4j:{VERSION}"], to))
+    jars = assets.cached(CACHE_NAME, lambda to: assets.download_jars([f"org.neo4j:neo4j:{VERSION}"], to))
     opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES]
     class_path = os.pathsep.join(map(str, [jars / "*", *folders]))
     return [str(assets.java()), "-cp", class_path, "-Dfile.encoding=UTF-8", *opens]

@@ -40,12 +40,12 @@ class Ingest(Stage[Ingested]):
         return mining.rules_fingerprint(ingest_settings(workspace))
 
     def run(self, job: Job) -> Ingested:
-        workspace, corpus = job.workspace, open_corpus(job.workspace)
+        workspace, corpus, settings = job.workspace, open_corpus(job.workspace), ingest_settings(job.workspace)
         corpus.tidy()
         with open_shards(workspace) as shards:
-            rules = mining.learn_rules(corpus, ingest_settings(workspace), shards)
+            nouns = mining.corpus_nouns(corpus, settings, shards)
+            rules = mining.rules_with(nouns, settings)
             hits, dropped = mining.find_hits(corpus, rules, shards)
-            nouns = mining.corpus_nouns(corpus, rules.settings, shards)
         write_table(_noun_table(nouns, rules.patterns.nouns), workspace.folder / NOUNS)
         write_table(renaming.renamed_pairs(hits), workspace.folder / RENAMED)
         table = pairs.gather(hits)

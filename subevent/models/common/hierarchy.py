@@ -8,6 +8,8 @@ import numpy as np
 from subevent.models.common.labels import BACKWARD, FORWARD, OTHER, labelled
 from subevent.models.common.types import Floats, Indices
 
+LINK_NAMES = {"subevent": "subevent", "temporal": "before", "causal": "causes"}
+"""The name of a link, by the relation that a model is trained for."""
 PASSAGE_EVENTS = 100
 """A document is linked in passages of so many events, since pairs grow with their square."""
 

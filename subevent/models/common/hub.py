@@ -10,7 +10,7 @@ from typing import Any
 from subevent import progress
 from subevent.assets import transfer
 from subevent.errors import AssetError
-from subevent.files import fingerprint
+from subevent.files import fingerprint, path_stamp
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 REVISIONS = {
@@ -29,8 +29,7 @@ _FILES += ["model.safetensors.index.json"]
 def encoder_stamp(name: str | Path) -> str:
     """Return text that changes when a model does: its name and revision, or its folder's file sizes and ages."""
     if folder := _folder(name):
-        stats = [(file.name, file.stat()) for file in sorted(folder.rglob("*")) if file.is_file()]
-        return f"{folder} {fingerprint([(file, stat.st_size, stat.st_mtime_ns) for file, stat in stats])}"
+        return f"{folder} {fingerprint(path_stamp(folder))}"
     return "@".join(filter(None, _split(name)))
 
 

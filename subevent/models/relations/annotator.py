@@ -7,7 +7,7 @@ import numpy as np
 
 from subevent.ingest.tokens import Parse
 from subevent.models.common.encoder import windows
-from subevent.models.common.hierarchy import PASSAGE_EVENTS, Found
+from subevent.models.common.hierarchy import LINK_NAMES, PASSAGE_EVENTS, Found
 from subevent.models.common.knowledge import GraphEncoder
 from subevent.models.common.labels import FORWARD
 from subevent.models.relations.cues import document_cues
@@ -15,8 +15,6 @@ from subevent.models.relations.document import EventDocument
 from subevent.models.relations.example import Example
 from subevent.models.relations.model import RelationModel
 from subevent.models.relations.preparing import Preparer
-
-_LINK_NAMES = {"subevent": "subevent", "temporal": "before", "causal": "causes"}
 
 
 class Annotator:
@@ -49,7 +47,7 @@ class Annotator:
             for row in np.flatnonzero(classes):
                 ends = pairs[row] if classes[row] == FORWARD else pairs[row, ::-1]
                 confidence = round(float(probabilities[row, classes[row]]), 3)
-                yield Found(_LINK_NAMES[design.relation], int(ends[0]), int(ends[1]), confidence)
+                yield Found(LINK_NAMES[design.relation], int(ends[0]), int(ends[1]), confidence)
 
 
 def passages(document: EventDocument) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from subevent.ingest import refinements
-from subevent.ingest.event_phrases import event_at, tree_for, trigger_at
+from subevent.ingest.event_phrases import event_at, tree_for, triggers
 from subevent.ingest.mining import Rules, wording
 from subevent.ingest.patterns import Hit, Patterns, relation_status
 from subevent.ingest.tokens import Parse
@@ -39,8 +39,7 @@ def score_sentence(parse: Parse, patterns: Patterns, classifier: StatementClassi
     """Score a sentence's hits, and add the other pairs that the classifier believes."""
     hits = {(hit.relation, hit.source.token, hit.target.token): hit for hit in patterns.hits(parse)}
     tree = tree_for(parse, patterns.nouns)
-    triggers = {trigger_at(tree, token, patterns.nouns) for token in range(len(tree.words))}
-    tokens = sorted({token for token in triggers if token is not None}.union(*(ends for _, *ends in hits)))
+    tokens = sorted(set(triggers(tree, patterns.nouns)).union(*(ends for _, *ends in hits)))
     scores = classifier.score([Sentence(tree, tokens)])
     rows = {(tokens[source], tokens[target]): row for row, (source, target) in enumerate(scores.pairs.tolist())}
     chances = np.zeros((len(tree.words), len(tree.words), len(RELATIONS)), np.float32)

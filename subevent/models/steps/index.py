@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from subevent.ingest.event_terms import terms_of
 from subevent.ingest.selection import tells_of
 from subevent.models.steps.concepts import concept_name, group_terms, term_of
-from subevent.phrase import Phrase
+from subevent.phrase import NAME_PATTERN, Phrase
 from subevent.tables import read_table, write_table
 from subevent.vectors import WordVectors, unit
 
@@ -175,7 +175,7 @@ def _without_unlike_kinds(concepts: pl.DataFrame, mentions: pl.DataFrame, size: 
     cells = (np.ones(len(present), np.float32), (present["concept"].to_numpy(), present["document"].to_numpy()))
     matrix = csr_array(cells, shape=(len(concepts), size))
     totals = matrix.sum(axis=1)
-    is_name = pl.col("term").str.contains(r"\[[^\]]* ")
+    is_name = pl.col("term").str.contains(NAME_PATTERN)
     named = concepts.filter(is_name).drop_nulls("head").select("concept", "head").rows()
     named = [(kind, head) for kind, head in named if _DOCUMENTS_TO_COMPARE <= totals[kind] <= _RARE_KIND * totals[head]]
     common = matrix[np.sort(np.argsort(-totals, kind="stable")[:2000])]

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from subevent.phrase import PARTICLES, Phrase
+from subevent.phrase import NAME_PATTERN, PARTICLES, Phrase
 from subevent.vectors import WordVectors, unit
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
@@ -47,7 +47,7 @@ SIGNS = {
     "depth": pl.col("depth"),
     "verb": pl.col("verb"),
     "negated": pl.col("term").str.starts_with("not "),
-    "named": pl.col("term").str.contains(r"\[[^\]]* "),
+    "named": pl.col("term").str.contains(NAME_PATTERN),
     "with object": ~pl.col("term").str.ends_with("]"),
     "prior": (pl.col("prior").clip(0.01, 0.99) / (1 - pl.col("prior").clip(0.01, 0.99))).log(),
     "cosine": pl.col("cosine"),

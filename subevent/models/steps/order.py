@@ -9,7 +9,7 @@ from subevent.models.steps.index import Index
 PHASE_WIDTH = 0.7
 """Steps whose phases are rounded to the same multiple of this have no order between them."""
 
-_MIDDLE = 3.0
+MIDDLE_PHASE = 3.0
 _GAP = 1.5
 """How many phases apart two steps are taken to be if all statements put one first."""
 _WEIGHT_OF_STATEMENTS = 0.3
@@ -32,7 +32,7 @@ def with_positions(steps: pl.DataFrame, statements: pl.DataFrame) -> pl.DataFram
         _timed(own, links.get(event, statements.clear())) for event, own in steps.group_by("event", maintain_order=True)
     ]
     timed = pl.concat(parts) if parts else steps.with_columns(time=pl.lit(None, pl.Float64))
-    tier = ((pl.col("time") - _MIDDLE) / PHASE_WIDTH).round()
+    tier = ((pl.col("time") - MIDDLE_PHASE) / PHASE_WIDTH).round()
     return timed.with_columns(position=tier.rank("dense").over("event").cast(pl.Int64)).drop("time")
 
 
@@ -48,7 +48,7 @@ def _timed(steps: pl.DataFrame, statements: pl.DataFrame) -> pl.DataFrame:
     pull = np.where(has_phase, 1.0, 0.01)
     laplacian = np.diag(weights.sum(axis=1) + pull) - weights
     times = np.linalg.solve(
-        laplacian, pull * steps["phase"].fill_null(_MIDDLE).to_numpy() - (weights * gaps).sum(axis=1)
+        laplacian, pull * steps["phase"].fill_null(MIDDLE_PHASE).to_numpy() - (weights * gaps).sum(axis=1)
     )
     return steps.with_columns(
         time=pl.Series(np.where(has_phase | both.any(axis=1), times.round(6), np.nan)).fill_nan(None)

@@ -11,6 +11,7 @@ from subevent.models.common.training import seeded
 from subevent.models.steps.candidates import candidate_steps, told_mentions
 from subevent.models.steps.index import Index
 from subevent.models.steps.model import SIGNS, Floats, PairPrior, StepModel, features
+from subevent.models.steps.order import MIDDLE_PHASE
 from subevent.vectors import WordVectors
 
 SHARES_OF_A_CORPUS = (1.0, 0.05)
@@ -20,7 +21,6 @@ NETWORKS, HIDDEN, EPOCHS, BATCH_SIZE = 3, 96, 7, 256
 _DROPOUT, _LEARNING_RATE, _WEIGHT_DECAY = 0.3, 0.004, 0.1
 _VECTOR_SCALE = 0.2
 """The spread of each number of a vector, where a sign has 1."""
-_MIDDLE_PHASE = 3.0
 
 
 def labelled_candidates(index: Index, labels: pl.DataFrame, seed: int = 0) -> Iterator[pl.DataFrame]:
@@ -56,7 +56,7 @@ def fit(matrix: Floats, phases: Floats, seed: int = 0) -> StepModel:
     hidden_bias, output_bias = (np.stack([pair[i].bias.detach().numpy()[None] for pair in layers]) for i in (0, 1))
     hidden = hidden / spread[:, None]
     return StepModel(
-        hidden, hidden_bias - mean[None] @ hidden, output, output_bias + np.array([0, _MIDDLE_PHASE], np.float32)
+        hidden, hidden_bias - mean[None] @ hidden, output, output_bias + np.array([0, MIDDLE_PHASE], np.float32)
     )
 
 
@@ -70,7 +70,7 @@ def _trained_layers(inputs: torch.Tensor, phases: torch.Tensor) -> tuple[nn.Line
         signs, words = inputs[batch].tensor_split([len(SIGNS)], dim=1)
         odds, phase = network(torch.cat([signs, nn.functional.dropout(words, _DROPOUT)], dim=1)).T
         is_step = (phases[batch] > 0).float()
-        phase_loss = (is_step * (phase + _MIDDLE_PHASE - phases[batch]) ** 2).mean()
+        phase_loss = (is_step * (phase + MIDDLE_PHASE - phases[batch]) ** 2).mean()
         optimiser.zero_grad()
         (nn.functional.binary_cross_entropy_with_logits(odds, is_step) + phase_loss / 2).backward()
         optimiser.step()
