@@ -41,7 +41,7 @@ class Kind(StrEnum):
 def demo(project: "Project", format: FormatOption = Format.TABLE) -> None:
     """Build a graph from 300 news articles, in ./subevent-demo, and summarise their main event."""
     project.demo()
-    events = project.summary(limit=1)
+    events = project.summary()
     if not events:
         return
     event = events[0]["event"]
