@@ -13,7 +13,9 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 @pytest.fixture(scope="module")
 def small(module_database, tmp_path_factory):
     with Project(tmp_path_factory.mktemp("small") / "project") as project:
-        yield small_graph.fill(project)
+        small_graph.fill(project)
+        module_database.write("CALL db.prepareForReplanning()")  # plans must not follow an earlier module's statistics
+        yield project
 
 
 @pytest.fixture
