@@ -1,12 +1,12 @@
 """Documents that a caller gives as strings, in place of files."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from subevent.api.outcome import Outcome
 from subevent.errors import InputError
 from subevent.ingest.file_names import Inputs
+from subevent.ingest.readers.cells import encodable
 from subevent.ingest.readers.limits import DOCUMENT_CHARACTERS
 from subevent.ingest.readers.records import ReadOptions
 
@@ -15,8 +15,6 @@ Texts = str | Iterable[str] | Mapping[Any, str]
 
 FILE_NAME = "texts"
 """What stands for a file's name in the ids of these documents."""
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class GivenTexts:
@@ -53,4 +51,4 @@ def _checked(key: object, text: object) -> str:
         raise InputError(
             f"texts[{key!r}] has {len(text):,} characters; the limit for a document is {DOCUMENT_CHARACTERS:,}."
         )
-    return _SURROGATE.sub("\ufffd", text)  # half of a character cannot be encoded; its stand-in keeps the offsets
+    return encodable(text)

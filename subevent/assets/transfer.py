@@ -42,7 +42,7 @@ def run_watched(download: Callable[[], object], folder: Path | None = None) -> N
         except BaseException as error:
             errors.append(error)
 
-    thread = threading.Thread(target=run, daemon=True)
+    thread = threading.Thread(target=run, name="download", daemon=True)
     thread.start()
     size, changed = 0, time.monotonic()
     while thread.is_alive():

@@ -31,7 +31,7 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
         if text[first.end() : second.start()] in ("\n", "\r\n", "\r")
     ]
     unfinished = [(first, second) for first, second, _ in breaks if not _STOP.search(first[-12:])]
-    widths = [len(first) for first, second in unfinished if _runs_on(first, second)]
+    widths = [len(first) for first, second in unfinished if runs_on(first, second)]
     width = median(widths) if widths and 4 * len(widths) >= len(unfinished) else None
     if width is None and text.isupper():
         width = _steady_width([len(first) for first, _ in unfinished], text)
@@ -52,7 +52,8 @@ def _steady_width(widths: list[int], text: str) -> float | None:
     return width if steady and width >= 2 * _NARROWEST_WRAP else None
 
 
-def _runs_on(first: str, second: str) -> bool:
+def runs_on(first: str, second: str) -> bool:
+    """Whether a line plainly goes on in the next, by how the one ends or the other starts."""
     if second[0].islower() or _OPEN_END.search(first[-12:]):
         return True
     in_capitals = len(first) >= _NARROWEST_WRAP and first.isupper() and second.isupper()
@@ -62,7 +63,7 @@ def _runs_on(first: str, second: str) -> bool:
 def _joins(first: str, second: str, width: float | None) -> bool:
     if _BULLET.match(second) or (first.count("\t") > 1 and second.count("\t") > 1) or first.endswith("|"):
         return False
-    if _runs_on(first, second) and not _STOP.search(first[-12:]):
+    if runs_on(first, second) and not _STOP.search(first[-12:]):
         return True
     if width is None:
         return first.endswith(("Mr.", "Mrs.", "Ms.", "Dr."))

@@ -2,6 +2,8 @@
 
 import json
 import socket
+import threading
+from contextlib import suppress
 
 import pytest
 from huggingface_hub import constants
@@ -71,10 +73,18 @@ def test_a_build_first_fetches_the_shipped_models_vectors_whichever_the_project_
 
 def test_a_silent_hub_ends_the_download(empty_hub, monkeypatch):
     monkeypatch.setenv("SUBEVENT_DOWNLOAD_TIMEOUT", "0.4")
+    earlier = set(threading.enumerate())
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setattr(constants, "ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
         with pytest.raises(AssetError, match="nothing arrived"):
             hub.fetch_encoder(hub.SMALL_ENCODER)
+        # The abandoned request would retry and log during later tests, so it gets a final answer.
+        (waiting,) = (each for each in set(threading.enumerate()) - earlier if each.name == "download")
+        silent.settimeout(0.1)
+        while waiting.is_alive():
+            with suppress(TimeoutError), silent.accept()[0] as connection:
+                connection.recv(1 << 16)
+                connection.sendall(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
 
 
 def test_an_encoders_failed_download_shows_no_password(monkeypatch):

@@ -37,14 +37,19 @@ def _by_field(objects: list[Any]) -> dict[str, list[Any]]:
     return lists
 
 
+def encodable(text: str) -> str:
+    """Return a text with a stand-in for each half of a character, as JSON spells one that was cut inside an emoji."""
+    try:
+        text.isascii() or text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text
+
+
 def as_text(value: Any, depth: int = 0) -> str:
     """Return a typed value as it would stand in a CSV file, and a list as paragraphs, or as a sentence of tokens."""
     if isinstance(value, str):
-        try:
-            value.isascii() or value.encode()
-        except UnicodeEncodeError:  # JSON can spell half of a character, as in a text cut inside an emoji
-            return _SURROGATE.sub("\ufffd", value).strip()
-        return value.strip()
+        return encodable(value).strip()
     if isinstance(value, list):
         return _list_text(value, depth) if depth < _DEEPEST_FIELD else ""
     if isinstance(value, bool):

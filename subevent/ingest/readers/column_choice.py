@@ -13,7 +13,7 @@ from subevent.ingest.readers.tables import Table, list_columns
 USUAL = {
     "text": (
         "text fulltext maintext body bodytext articletext articlebody content contents article story document "
-        "paragraphs paragraph sentences sentence selftext encoded sents tokens words"
+        "paragraphs paragraph sentences sentence selftext encoded contenttext contenthtml sents tokens words"
     ).split(),
     "id": "id docid documentid articleid docno uuid guid key url newid itemid".split(),
     "title": "title headline heading subject".split(),

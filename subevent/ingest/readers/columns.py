@@ -16,6 +16,7 @@ from subevent.ingest.readers.column_choice import (
 from subevent.ingest.readers.delimited import column_name, has_header
 from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.markup import field_text
+from subevent.ingest.readers.prose import is_prose
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 from subevent.ingest.readers.tables import Table, list_columns, open_tables
 from subevent.ingest.readers.tokenised import without_trees
@@ -35,7 +36,8 @@ def starts_as_table(file: InputFile, options: ReadOptions) -> bool:
 def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
     named = [*options.text, *options.keep, *filter(None, (getattr(options, role) for role in _ROLES))]
     main = [part for name in options.text for part in (name, name.rpartition(".")[2])] or USUAL["text"]
-    return table_entries(file, open_tables(file, {*map(column_name, named), *KNOWN}, main, report), options, report)
+    tables = open_tables(file, {*map(column_name, named), *KNOWN}, main, report, of_documents=True)
+    return table_entries(file, tables, options, report)
 
 
 def table_entries(file: InputFile, tables: Sequence[Table], options: ReadOptions, report: Report) -> Iterator[Entry]:
@@ -67,14 +69,18 @@ def _entries(table: Table, options: ReadOptions, report: Report) -> Iterator[Ent
     roles = [_role_columns(table, role, getattr(options, role)) for role in _ROLES]
     kept = {name: find_column(table.columns, name) or column_name(name) for name in options.keep}
     _announce(table, given, texts, [*(name for each in roles for name in each[:1]), *kept.values()], report)
+    seen = {name for _, row in table.sample for name, value in row.items() if value}.union(texts, kept.values())
     for line, row in table.rows({*KNOWN, *texts, *kept.values()}):
         read = given or _filled(table, row, texts)
+        if not given and (late := [name for name in row.keys() - seen if name not in read and is_prose(row[name])]):
+            _announce_prose(table, sorted(late), report)
+            seen.update(late)
         if not any(name in row for name in read or texts):
             report.skip(table.name, line, f"the record has no field {texts[0]!r}")
             continue
         key, title, date = (next(filter(None, map(row.get, choices)), "") for choices in roles)
         cells = (row[name] for name in read if row.get(name, "") not in _NO_TEXT)
-        text = "\n\n".join(without_trees(field_text(without_printed_list(cell))) for cell in cells)
+        text = "\n\n".join(without_trees(field_text(without_printed_list(cell), report.dropped)) for cell in cells)
         columns = {name: row.get(column) for name, column in kept.items()}
         yield Entry(line, RawDocument(key, without_trees(title), date, text, columns))
 
@@ -107,6 +113,10 @@ def _announce(table: Table, given: list[str], texts: list[str], used: list[str],
         read = [texts[0], *used, *(given or _filled(table, row, texts))]
         unread.update(name for name, value in row.items() if value and name not in read)
     if not given and (prose := [name for name in prose_columns(table) if name in unread]):
-        report.notice(table.name, f"the prose in {list_columns(prose)} is not read; repeat --text to read several.")
+        _announce_prose(table, prose, report)
     if left := [name for name in table.columns if name in unread]:
         report.notice(table.name, f"left out the columns {list_columns(left)}; `ingest --keep COLUMN` keeps one.")
+
+
+def _announce_prose(table: Table, columns: list[str], report: Report) -> None:
+    report.notice(table.name, f"the prose in {list_columns(columns)} is not read; repeat --text to read several.")

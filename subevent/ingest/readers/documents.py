@@ -26,7 +26,7 @@ def prose_documents(entries: Iterable[Entry], report: Report) -> Iterator[Docume
     """Mend each entry's text and split it into sentences. Yield those that have any English prose."""
     for _, raw, parses in entries:
         if parses is None:
-            text = mend(raw.text)
+            text = mend(raw.text, report.dropped)
             written = [text[start:end] for start, end in document_spans(text)]
             sentences = list(map(normalise, written))
         else:

@@ -25,6 +25,7 @@ _BY_PACKAGE = {"zip": "archive", "tar": "archive", "word": "word", "xlsx": "colu
 _BY_BYTES = {rb"\s*%PDF-": "pdf", rb"(\xef\xbb\xbf)?\s*\{\\rtf": "rtf", rb"WARC/\d\.\d+\r?\n": "warc"}
 _BY_SUFFIX = {
     ".pdf": "pdf",
+    ".rst": "restructured_text",
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "web_pages"),
     **dict.fromkeys([".conllu", ".conll"], "conllu"),

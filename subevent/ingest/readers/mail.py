@@ -3,6 +3,7 @@
 import email
 import email.policy
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from email.message import EmailMessage
@@ -18,9 +19,12 @@ from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Rep
 
 _MESSAGE_START = re.compile(rb"From \S* +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\d\d:\d\d|From (?:-|\S+@\S+) .*\d\d:\d\d")
 _QUOTED_HEADERS = re.compile(
-    r"^(?:(?:From|Sent|To|Cc|Date|Subject):.*\n+){2,}|^On .{5,200} wrote:$|^ ?-{2,}.*(?:Original|Forwarded).*-{2,}$",
+    r"^(?:(?:Sent|To|Cc|Date|Subject):.*\n+){0,4}From:.*\n+(?:(?:Sent|To|Cc|Date|Subject):.*\n+)+"
+    r"|^On\s.{5,200}(?:\s|\n.{0,80}>\s)wrote: *$|^ ?-{2,}.*(?:Original|Forwarded).*-{2,}$",
     re.MULTILINE,
 )
+_NOTICE_WORDS = 60
+"""A text this short may only say how to read the other version."""
 _NOT_DOCUMENTS = re.compile(r"(image|audio|video|font)/|text/(css|calendar|.*vcard)|.*(-signature|-status|javascript)$")
 
 
@@ -36,7 +40,7 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
                 parts = list(_parts(message))
             if any("CloseBoundary" in type(defect).__name__ for defect in message.defects):
                 report.skip(file.name, line, "the message is cut short")
-            bodies = [_body(file, part) for part in parts if _is_body(part)]
+            bodies = [_body(file, part, report) for part in parts if _is_body(part)]
         except InputError as error:
             report.skip(file.name, line, str(error).removeprefix(f"{file.name} ").removesuffix("."))
             continue
@@ -80,12 +84,18 @@ def _parts(part: Any) -> Iterator[EmailMessage]:
         yield part
     elif part.get_content_subtype() == "alternative":
         choices = [list(_parts(each)) for each in part.iter_parts()]
-        # The plain version may be empty, or only say that the message is in HTML.
-        sizes = [sum(len(_content(each).strip()) for each in choice if _is_body(each)) for choice in choices]
-        yield from next((each for each, size in zip(choices, sizes, strict=True) if size > 200), choices[-1])
+        # The plain version may be empty, cut short, or only say that the message is in HTML.
+        sizes = [sum(map(_word_count, filter(_is_body, choice))) for choice in choices]
+        is_whole = [size > _NOTICE_WORDS and size >= 0.9 * max(sizes) for size in sizes]
+        yield from choices[is_whole.index(True) if any(is_whole) else -1]
     else:
         for each in part.iter_parts():
             yield from _parts(each)
+
+
+def _word_count(part: EmailMessage) -> int:
+    text = _content(part).decode("latin-1")
+    return len((fragment_text(text, Counter()) if part.get_content_subtype() == "html" else text).split())
 
 
 def _is_body(part: EmailMessage) -> bool:
@@ -96,12 +106,12 @@ def _content(part: Any) -> bytes:
     return bytes(part.get_payload(0).as_bytes() if part.is_multipart() else part.get_payload(decode=True) or b"")
 
 
-def _body(file: InputFile, part: EmailMessage) -> str:
+def _body(file: InputFile, part: EmailMessage, report: Report) -> str:
     """Return the text of a part. What it quotes from earlier messages stays, without the marks and headers."""
     if not (content := _content(part)).strip():
         return ""
     text = file.inner("text", content, part.get_content_charset()).whole_text(limits.RECORD_CHARACTERS)
-    text = fragment_text(text) if part.get_content_subtype() == "html" else text.replace("\r\n", "\n")
+    text = fragment_text(text, report.dropped) if part.get_content_subtype() == "html" else re.sub(r"\r\n?", "\n", text)
     if part.get_param("format") == "flowed":
         text = re.sub(r" \n(?:> ?)*", "" if part.get_param("delsp") == "yes" else " ", text)
     return _QUOTED_HEADERS.sub("", QUOTE_MARKS.sub("", text))

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from subevent.ingest.readers import limits
 from subevent.ingest.readers.input_file import InputFile
 from subevent.ingest.readers.markup import fragment_text
-from subevent.ingest.readers.prose import is_clause, is_finished, is_prose
+from subevent.ingest.readers.prose import CODE, TABLE, is_clause, is_finished, is_prose
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 
 _FRONT_MATTER = re.compile(r"(?:---|\+{3})[ \t]*\n([\w-]+(?::| ?=).*?)\n(?:---|\+{3}|\.{3})[ \t]*(?:\n|$)", re.DOTALL)
@@ -28,9 +28,14 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
     tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(_NOT_TEXT.sub("", text))
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "html_block":
-            paragraphs.append(fragment_text(token.content))
-        elif token.type in ("code_block", "fence") and not token.info:  # perhaps only an indented paragraph
-            paragraphs += [each for each in token.content.split("\n\n") if is_finished(each) and is_prose(each)]
+            paragraphs.append(fragment_text(token.content, report.dropped))
+        elif token.type in ("code_block", "fence"):  # without a language, perhaps only an indented paragraph
+            pieces = token.content.strip().split("\n\n")
+            prose = [each for each in pieces if not token.info and is_finished(each) and is_prose(each)]
+            paragraphs += prose
+            report.dropped.update([CODE] * (prose != pieces))
+        elif token.type == "table_open":  # at least its header is left out
+            report.dropped[TABLE] += 1
         elif before and before.type == "td_open":
             paragraphs += filter(is_clause, ["".join(map(_inline_text, token.children or []))])
         elif before and before.type in ("paragraph_open", "heading_open"):

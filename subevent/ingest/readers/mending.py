@@ -1,6 +1,7 @@
 """Undoing what storage and typesetting did to a text: entities, wrong decodings, page breaks and broken words."""
 
 import re
+from collections import Counter
 
 import ftfy
 
@@ -20,8 +21,8 @@ _FIXES = ftfy.TextFixerConfig(
     normalization=None,
     explain=False,
 )
-_MENDABLE_LINE = re.compile(r"^[\0-\t\v-\x1a\x1c-%'-\x7f]*+.+", re.MULTILINE)
-"""ftfy works line by line, and has nothing to do in ASCII without an ampersand or an escape character."""
+_WRONGLY_DECODED = re.compile(r"[^\0-\x7f](?:[^\0-\x19\x1b->@-\x7f]|(?<=[\x80-\x9fÂÃÅÎÐÙĂВГ√\ud800-\udfff]))")
+"""A character read in the wrong encoding becomes two or more, of which a space or a "?" may have replaced the last."""
 _OTHER_BACKSLASH = re.compile(r"""\\(?![nrt'"]|u[0-9a-fA-F]{4}|x[0-9a-f]{2})""")
 # A negation is lost with its apostrophe, which may be mistyped, replaced, doubled for SQL or half escaped.
 _BROKEN_NEGATION = re.compile(r"(n)(?:[´`ʼ\ufffd?]|\ufffd{3}|\?{3}|''|['’] | ?&?#39;?)(?=t\b(?![-='’]))", re.IGNORECASE)
@@ -32,17 +33,22 @@ _LONGEST_WORD = 60
 _LONGEST_LABEL = 500
 
 
-def mend(text: str) -> str:
+def mend(text: str, dropped: Counter[str]) -> str:
     """Return a document's text as it was written. Clean text comes back unchanged."""
     if "\\" in text and not _OTHER_BACKSLASH.search(text):  # a string that was written as JSON twice
         text = ftfy.fixes.decode_escapes(text)
-    text = _BROKEN_NEGATION.sub(r"\1'", mend_characters(text))
-    return join_broken_words(without_page_breaks(without_markup(text)))
+    text = _BROKEN_NEGATION.sub(r"\1'", mend_characters(text.replace("_x000D_", "")))  # Excel's carriage return
+    return join_broken_words(without_page_breaks(without_markup(text, dropped)))
 
 
 def mend_characters(text: str) -> str:
     """Return a text without HTML entities, terminal colour codes, and the traces of a wrong decoding."""
-    return _MENDABLE_LINE.sub(lambda line: ftfy.fix_text(line[0], _FIXES), text)
+    return "\n".join(ftfy.fix_text(line, _FIXES) if _is_mendable(line) else line for line in text.split("\n"))
+
+
+def _is_mendable(line: str) -> bool:
+    """Whether ftfy may change a line. It is slow, and most lines with a curly quote or an accent need nothing."""
+    return ("&" in line and ";" in line) or "\x1b" in line or bool(not line.isascii() and _WRONGLY_DECODED.search(line))
 
 
 def label(text: str | None) -> str | None:

@@ -39,6 +39,10 @@ def join_pages(pages: list[str]) -> str:
     bodies = [page.strip().splitlines() for page in pages if page.strip()]
     seen = Counter(shape for lines in bodies for shape in {_shape(line) for line in _edges(lines)})
     heads = {shape for shape, count in seen.items() if count > 1 and _is_running_head(shape, count, len(bodies))}
+    if wordy := {shape for shape in heads if _is_running_text(shape)}:  # text that repeats does so inside pages too
+        heads -= wordy.intersection(
+            _shape(line) for lines in bodies for line in _filled(lines)[_EDGE_LINES:-_EDGE_LINES]
+        )
     text: list[str] = []
     moved: list[str] = []
     for lines in bodies:
@@ -51,8 +55,12 @@ def join_pages(pages: list[str]) -> str:
     return "\n".join([*text, *moved]).rstrip()
 
 
+def _filled(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip()]
+
+
 def _edges(lines: list[str]) -> list[str]:
-    filled = [line for line in lines if line.strip()]
+    filled = _filled(lines)
     return filled[:_EDGE_LINES] + filled[-_EDGE_LINES:]
 
 

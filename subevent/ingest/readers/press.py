@@ -16,6 +16,8 @@ _SEPARATOR = re.compile(
     r"|(?:AN\s+)?Document ((?=\w*\d{8})\w{20,30}))[ \t]*$",
     re.MULTILINE,
 )
+_PAGE_MARK = re.compile(r"^(\f?) *Page \d+ of \d+(?: *(?:©|\([Cc]\)).*)? *$", re.MULTILINE)
+"""It runs through the whole download, so an article of one page does not show it to be a running head."""
 _RULE = re.compile(r"^_{20,}[ \t]*$", re.MULTILINE)
 _TEXT_START = re.compile(r"(?:Body|BODY:?|LP)$|Full [Tt]ext:(?! ?Not available) ?")
 _ABSTRACT = re.compile(r"Abstract: ?")
@@ -47,7 +49,7 @@ def articles(text: str, file: str, report: Report, title: str | None = None, lin
         yield Entry(line, RawDocument("", title, None, text))
         return
     report.notice(file, "read as a press database's export, without the fields above and below each article.")
-    text = re.sub(r"\r\n?", "\n", text)
+    text = _PAGE_MARK.sub(r"\1", re.sub(r"\r\n?", "\n", text))
     start = 0
     for separator in [*(_RULE if ruled else _SEPARATOR).finditer(text), None]:
         piece = text[start : separator.start() if separator else None]
@@ -55,6 +57,8 @@ def articles(text: str, file: str, report: Report, title: str | None = None, lin
         article = _article(key, without_page_breaks(piece).splitlines())
         if article.date or any(map(is_prose, article.text.split("\n\n"))):  # else a cover sheet or a search summary
             yield Entry(line, article)
+        elif piece.strip():
+            report.dropped["cover sheet"] += 1
         line += piece.count("\n")
         start = separator.end() if separator else 0
 
@@ -99,8 +103,11 @@ def _text_end(lines: list[str]) -> int:
 
 def _title(head: list[str], dated: int | None) -> str | None:
     """Return the headline: under the date where that follows the paper's name, and otherwise above that name."""
-    if dated is None or any(line.endswith(" words") for line in head[:dated]):
+    if dated is None:
         return head[0] if head else None
+    if counted := [i for i, line in enumerate(head[:dated]) if line.endswith(" words")]:
+        above = [line for line in head[: counted[0]][:2] if not line.lower().startswith("by ")]
+        return max(above, key=len, default=head[0])  # the name of a section may come first
     if dated >= 2 and not any(line.startswith(("LENGTH:", "BYLINE:", "SECTION:")) for line in head):
         return head[dated - 2]
     under = (line for line in head[dated + 1 :] if not _HEAD_FIELD.match(line) and not line.endswith("Edition"))

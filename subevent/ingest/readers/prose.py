@@ -12,6 +12,7 @@ TOO_LONG = "too long"
 NOT_ENGLISH = "not English"
 TABLE = "flattened table"
 UNPUNCTUATED = "unpunctuated"
+CODE = "block of code"
 
 # Frequent in English and words of no other major language, unlike "in", "a", "was", "to" and "of".
 _MARKS = "the and that with from this were they their which who his she been would said during after".split()

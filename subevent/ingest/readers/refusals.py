@@ -27,7 +27,6 @@ _BY_SUFFIX = {
     ".yaml": ("YAML", _AS_RECORDS),
     ".yml": ("YAML", _AS_RECORDS),
     ".toml": ("TOML", _AS_RECORDS),
-    ".rst": ("reStructuredText", "convert it to HTML or Markdown"),
     ".css": ("a style sheet", "give the page itself"),
 }
 _BY_START = {

@@ -10,7 +10,8 @@ from subevent.ingest.readers.input_file import InputFile, reading_as
 from subevent.ingest.readers.prose import is_finished
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 
-_NOT_SPEECH = re.compile(r"<[^<>]*>|\[[^\[\]]*\]|♪|^\s*(?:-+|>>+|&gt;&gt;)")
+_NOT_SPEECH = re.compile(r"</?[A-Za-z\d][^<>]*>|♪|^\s*(?:-+|>>+|&gt;&gt;)")
+_BRACKETED = re.compile(r"\[[^\[\]]*\]")
 _NOT_A_CUE = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*\n(?:.+\n)*|.+\n(?=[\d:.]+ --> ))")
 _CARRIED_OVER = re.compile(r"(?:\.\.\.|…)\n(?:\.\.\.|…)? ?(?=[a-z])")
 _PAUSE_MILLISECONDS = 2000
@@ -25,6 +26,8 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
     pieces, last, end = [], "", 0
     for cue in cues.get_text_events():
         for line in cue.plaintext.splitlines():
+            line, captions = _BRACKETED.subn("", line)
+            report.dropped.update(["caption in brackets"] * captions)
             line = _NOT_SPEECH.sub("", line).strip()
             if line and line != last:  # rolling captions repeat the line before
                 paused = not has_stops and cue.start - end > _PAUSE_MILLISECONDS

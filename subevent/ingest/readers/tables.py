@@ -11,6 +11,7 @@ from typing import Any
 from subevent.errors import InputError
 from subevent.files import original_cell
 from subevent.ingest.readers.archives import open_files, package_kind
+from subevent.ingest.readers.broken_rows import BrokenRows
 from subevent.ingest.readers.cells import fields
 from subevent.ingest.readers.delimited import SAMPLE_ROWS, Cells, column_name, delimited_cells, find_header
 from subevent.ingest.readers.input_file import InputFile
@@ -111,10 +112,13 @@ def table_rows(
             report.notice(file.name, f"left out the sheet {table.sheet!r}, which has other columns.")
 
 
-def open_tables(file: InputFile, known: Collection[str], main: Collection[str], report: Report) -> list[Table]:
+def open_tables(
+    file: InputFile, known: Collection[str], main: Collection[str], report: Report, of_documents: bool = False
+) -> list[Table]:
     """Return a file's one table, or its sheets.
 
     The `known` names help to find the header, and the `main` ones to tell the records in JSON from other lists.
+    In a table `of_documents` they name the text, which may have broken its row.
     """
     kind = table_format(file)
     if kind == "json":
@@ -127,7 +131,8 @@ def open_tables(file: InputFile, known: Collection[str], main: Collection[str], 
         found = list(sheets(file, report))
     else:
         found = [("", delimited_cells(file, known, report))]
-    tables = [table for sheet, cells in found if (table := _under_header(file, sheet, cells, known, report))]
+    texts = main if of_documents and kind != "xlsx" else None
+    tables = [table for sheet, cells in found if (table := _under_header(file, sheet, cells, known, report, texts))]
     if not tables and not (report.skipped and report.skipped[-1].file == file.name):
         raise InputError(f"{file.name} is empty.")
     return tables
@@ -139,8 +144,14 @@ def list_columns(names: Collection[str]) -> str:
 
 
 def _under_header(
-    file: InputFile, sheet: str, cells: Iterator[Cells], known: Collection[str], report: Report
+    file: InputFile,
+    sheet: str,
+    cells: Iterator[Cells],
+    known: Collection[str],
+    report: Report,
+    texts: Collection[str] | None = None,
 ) -> Table | None:
+    """Return the table that some rows make, if there are any. With the names for `texts`, broken rows are mended."""
     first = list(islice(cells, SAMPLE_ROWS))
     if not first:
         return None
@@ -153,13 +164,17 @@ def _under_header(
     names = [f"column {i + 1}" if not name and i in with_prose else name for i, name in enumerate(names)]
     if any(is_prose(cell) for _, row in first[:index] for cell in row):
         report.notice(file.name, "left out the text above its header.")
+    # Concatenated exports repeat their header.
+    body: Iterator[Cells] = (each for each in chain(first[index + 1 :], cells) if each[1] != header)
+    if texts is not None:
+        body = BrokenRows(file.name, names, first[index + 1 :], texts, report).mended(body)
 
     def rows() -> Iterator[Row]:
-        for line, row in chain(first[index + 1 :], cells):
+        for line, row in body:
             # In a sheet, a note beside the table is in no column, and cannot have shifted the others.
             if not sheet and any(map(str.strip, row[len(names) :])):
                 report.skip(file.name, line, f"{len(row)} cells under a header of {len(names)}; is a quote missing?")
-            elif row != header and any(row[: len(names)]):  # concatenated exports repeat their header
+            elif any(row[: len(names)]):
                 values = [original_cell(cell).strip() for cell in row] + [""] * len(names)
                 yield line, {name: value for name, value in zip(names, values, strict=False) if name}
 

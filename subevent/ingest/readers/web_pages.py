@@ -30,7 +30,7 @@ _TOO_DEEP = "/*" * 250
 
 def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[Entry]:
     """Yield a page's documents, without its menus, footers, comments and tables of data."""
-    tree, unread_line = parse_html(file.whole_text(limits.RECORD_CHARACTERS))
+    tree, unread_line = parse_html(file.whole_text(limits.RECORD_CHARACTERS), report.dropped)
     if unread_line:
         report.skip(file.name, unread_line, "the HTML is nested too deeply or damaged, and the rest is not read")
     if tree is None:

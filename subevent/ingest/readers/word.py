@@ -27,7 +27,7 @@ def entries(file: InputFile, options: ReadOptions, report: Report) -> Iterator[E
         )
     if any("altChunk" in message.message for message in converted.messages):
         report.skip(file.name, 0, "it embeds another document, which is not read; open and save it in Word")
-    tree, _ = parse_html(converted.value)
+    tree, _ = parse_html(converted.value, report.dropped)
     if tree is not None:
         for link in tree.xpath(_NOTE_LINKS):
             link.drop_tree()

@@ -52,7 +52,7 @@ def cached_encoder(name: str | Path) -> Path | None:
     """Return the encoder's folder if no download is needed. This uses no network."""
     if folder := _folder(name):
         return folder
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError), errors_only("huggingface_hub"):
         folder = _snapshot(name, local_files_only=True)
         if all(any(any(folder.glob(each)) for each in kind) for kind in (["config.json"], _WEIGHTS, _VOCABULARY)):
             return folder
@@ -68,7 +68,7 @@ def fetch_encoder(name: str | Path) -> Path:
         with errors_only("huggingface_hub"):  # it lists a repository with no time limit, and then remembers the list
             transfer.run_watched(lambda: _snapshot(name, files=["config.json"]))
         for _ in range(2):
-            with progress.task(f"Fetching {name}"):
+            with progress.task(f"Fetching {name}"), errors_only("huggingface_hub"):
                 folder = _snapshot(name)
             corrupt = [file for file in folder.iterdir() if not _is_intact(file)]
             if not corrupt:
@@ -116,17 +116,16 @@ def _snapshot(name: str | Path, local_files_only: bool = False, files: list[str]
             super().__init__(*arguments, **options | {"disable": True})
 
     repository, revision = _split(name)
-    with errors_only("huggingface_hub"):
-        return Path(
-            snapshot_download(
-                repository,
-                revision=revision,
-                allow_patterns=files,
-                ignore_patterns="*/*",
-                local_files_only=local_files_only,
-                tqdm_class=NoBar,
-            )
+    return Path(
+        snapshot_download(
+            repository,
+            revision=revision,
+            allow_patterns=files,
+            ignore_patterns="*/*",
+            local_files_only=local_files_only,
+            tqdm_class=NoBar,
         )
+    )
 
 
 def _is_intact(file: Path) -> bool:

@@ -155,3 +155,8 @@ def test_prose_without_a_header_is_read_or_named(sentences, notices):
     assert sentences("a.xlsx", workbook(May=[(LEAK,), ("id", "text"), (1, FALL, LEAK)])) == [[FALL]]
     assert "the text above its header" in notices[1]
     assert "the prose in 'column 3' is not read" in notices[2]
+
+
+def test_prose_in_a_column_that_starts_empty_is_announced(read, notices):
+    read("a.csv", "text,more\n" + "The roof fell in.,\n" * 60 + ",The walls stood for a week.\n")
+    assert "the prose in 'more' is not read" in notices[-1]

@@ -232,3 +232,51 @@ def test_timed_text(sentences):
 
 def test_a_page_saved_as_mime_under_another_name(sentences):
     assert sentences("a.doc", f"MIME-Version: 1.0\nContent-Type: text/html\n\n<p>{DENIAL}</p>") == [[DENIAL]]
+
+
+def test_a_press_pdfs_page_marks_cost_no_field(read, report):
+    pages = [
+        f"World|Hotel burns down|80 words|{day} March 2021|(c) 2021 The Post|{text}|"
+        f"Document POST000020210314eh3e0000{day}|Page {day} of 3 (c) 2021 The Archive. All rights reserved.".split("|")
+        for day, text in ((1, DENIAL), (2, RESCUE))
+    ]
+    documents = read("a.pdf", pdf(*pages, ["Search Summary", "Page 3 of 3"]))
+    assert [(each.title, each.date, each.sentences) for each in documents] == [
+        ("Hotel burns down", "2021-03-01", [DENIAL]),
+        ("Hotel burns down", "2021-03-02", [RESCUE]),
+    ]
+    assert report.dropped == {"cover sheet": 1}
+
+
+def test_a_messages_longer_version_is_read(sentences):
+    newsletter = message("Your program cannot show this letter, so please open it in a browser. " * 6)
+    newsletter.add_alternative(f"<p>{DENIAL}</p>" * 20, subtype="html")
+    assert sentences("a.eml", newsletter.as_bytes()) == [[DENIAL] * 20]
+
+
+def test_a_form_in_a_message_is_no_quoted_header(sentences):
+    form = message(f"Date: Sunday\nSubject: {RESCUE}\n")
+    assert sentences("a.eml", form.as_bytes()) == [["Date: Sunday", f"Subject: {RESCUE}"]]
+
+
+def test_restructured_text_is_its_prose_and_includes_no_file(sentences, write):
+    text = (
+        "Fire\n====\n\nThe wardens *didn't* lock the :term:`doors <door>` during the `fire <https://example.org>`_.\n"
+    )
+    text += "\n.. seealso:: Neighbours carried the guests\n   out during the night.\n"
+    text += f"\n.. include:: {write('other.txt', 'The safe was left open.')}\n"
+    assert sentences("a.rst", text) == [["Fire", DENIAL, RESCUE]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("a.srt", f"1\n00:00:01,000 --> 00:00:02,000\n[alarm rings] {DENIAL}\n", "caption in brackets"),
+        ("a.html", f"<p>{DENIAL}</p><table><tr><td>Roof fell</td><td>3</td></tr></table>", "flattened table"),
+        ("a.csv", f"text\n<p>{DENIAL}</p><pre>x = 1</pre>\n", "block of code"),
+        ("a.md", f"{DENIAL}\n\n```c\nint x;\n```\n", "block of code"),
+        ("a.md", f"{DENIAL}\n\n|a|b|\n|-|-|\n|Roof fell|3|\n", "flattened table"),
+    ],
+)
+def test_what_is_no_prose_is_counted(name, content, reason, sentences, report):
+    assert (sentences(name, content), report.dropped) == ([[DENIAL]], {reason: 1})

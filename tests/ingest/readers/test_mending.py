@@ -1,4 +1,5 @@
 import textwrap
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from gensim.test.utils import datapath
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from subevent.ingest.readers.mending import mend
+from subevent.ingest.readers.mending import mend, mend_characters
 from subevent.ingest.sentences import split_sentences
 
 DENIAL = "The wardens didn't lock the doors during the fire."
@@ -27,6 +28,7 @@ ARTICLES = [" ".join(line.split()) for line in Path(datapath("lee_background.cor
         DENIAL.replace("didn't", "_didn't_").replace("doors", "*doors*"),
         DENIAL.replace(" lock", "\\nlock"),
         DENIAL.replace("didn't", "<del>did</del>didn't<sup><a href='#n'>[4]</a></sup>"),
+        DENIAL.replace(" lock", "_x000D_\nlock"),
         f"\x1b[1;31m{DENIAL}\x1b[0m",
         DENIAL.replace("lock", "<em>lock</em>") + "<br />",
         DENIAL.replace("'", "’").encode() + b"\n\n\x9d\xa0",
@@ -48,7 +50,7 @@ def test_a_compound_keeps_its_hyphen_at_a_lines_end(sentences):
 
 def test_clean_text_is_not_changed():
     for article in ARTICLES:
-        assert mend(article) == article.replace("<i>", "").replace("</i>", "")
+        assert mend(article, Counter()) == article.replace("<i>", "").replace("</i>", "")
 
 
 @settings(max_examples=40, derandomize=True)
@@ -57,7 +59,7 @@ def test_pages_with_running_heads_change_no_sentence(article, width, height):
     lines = textwrap.wrap(article, width, break_on_hyphens=False)
     pages = ["\n".join(lines[i : i + height]) for i in range(0, len(lines), height)] + ["", ""]
     paged = "\f".join(f"Harbour Board | 2021\n\n{page}\n\nPage {i} of 9\n" for i, page in enumerate(pages, 1))
-    assert split_sentences(mend(paged)) == split_sentences(article)
+    assert split_sentences(mend(paged, Counter())) == split_sentences(article)
 
 
 def test_a_footnote_steps_out_of_the_sentence(sentences):
@@ -86,17 +88,17 @@ def test_wrapped_capitals_are_joined(sentences):
 
 def test_a_list_with_numbers_is_not_taken_for_a_page_break():
     results = "Fifth place\n\n12\n\nRed Admiral\n\nelapsed time\n\nThe race ended."
-    assert mend(results) == results
+    assert mend(results, Counter()) == results
 
 
 @pytest.mark.parametrize("text", [r"It is in C:\new\Logs.", "Set a_b_c to 2 * 3 * 4.", "See example.org/join?t=1."])
 def test_what_only_resembles_damage_stays(text):
-    assert mend(text) == text
+    assert mend(text, Counter()) == text
 
 
 def test_a_less_than_sign_beside_html_swallows_no_text():
     text = "Flow was <normal during the whole test, and >5 after it."
-    assert mend(f"<b>Note</b>: {text}") == f"Note: {text}"
+    assert mend(f"<b>Note</b>: {text}", Counter()) == f"Note: {text}"
 
 
 def test_double_spacing_cuts_no_sentence(sentences):
@@ -108,3 +110,15 @@ def test_double_spacing_cuts_no_sentence(sentences):
 def test_an_answer_that_two_forms_share_is_no_running_head(sentences):
     answers = ["Fell from ladder during repair", "Cut hand", "Fell from ladder during repair"]
     assert sentences("a.txt", "\f".join(f"Report {i}\n{each}\n" for i, each in enumerate(answers))) == [answers]
+
+
+@given(
+    st.text("éàñœ’“—…£°Åя中😀", min_size=1, max_size=3), st.sampled_from(["latin-1", "sloppy-windows-1252", "macroman"])
+)
+def test_no_line_that_ftfy_would_mend_is_passed_over(word, encoding):
+    line = f"It was the caf{word} that burned.".encode().decode(encoding).replace("\xa0", " ")
+    assert mend_characters(line) == mend_characters(f"{line} &amp;").removesuffix(" &")
+
+
+def test_text_that_repeats_inside_pages_is_no_running_head(sentences):
+    assert sentences("a.txt", "\f".join([f"{DENIAL}\n" * 12] * 4)) == [[DENIAL] * 48]
