@@ -26,6 +26,7 @@ from subevent.workspace import PathLike, Rows, Workspace
 
 if TYPE_CHECKING:
     from subevent.api.selected_evidence import SelectedEvidence
+    from subevent.api.selected_steps import SelectedSteps
 
 STEPS_SHOWN, CHILDREN_DRAWN, MAIN_EVENTS_SHOWN = 15, 25, 15
 MOST_SHOWN = 200
@@ -72,8 +73,7 @@ class _Briefer:
         )
         missing = [concept for concept in concepts if not found.get(concept)]
         if missing and self.workspace.database.is_own(self.graph):
-            table = summarising.selected_steps(self.workspace, self.graph, self.selection).steps_of(missing)
-            found |= self._selected.steps(table)
+            found |= self._selected.steps(self.selected_steps.steps_of(missing))
         return {concept: found.get(concept, []) for concept in concepts}
 
     def _edges(self, phrases: Sequence[str], relatives: Relatives) -> Rows:
@@ -84,6 +84,10 @@ class _Briefer:
             return self._selected.edges(edges)
         found = self.graph.read(statement("read/edge_evidence"), pairs=[[e["parent"], e["child"]] for e in edges])
         return with_sentences(self.graph, [edge | evidence for edge, evidence in zip(edges, found, strict=True)])
+
+    @cached_property
+    def selected_steps(self) -> "SelectedSteps":
+        return summarising.selected_steps(self.workspace, self.graph, self.selection)
 
     @cached_property
     def _support(self) -> Support | None:
@@ -104,7 +108,7 @@ def _on_event(briefer: _Briefer, text: str) -> tuple[Briefing, Selection]:
         concept, documents, selection = summarising.subject(briefer.workspace, graph, text, given)
         named = replace(briefer, selection=selection)
         if selection:
-            documents = summarising.selected_steps(briefer.workspace, graph, selection).document_count(concept)
+            documents = named.selected_steps.document_count(concept)
         steps = named.steps([concept])[concept]
         wordings = graph_steps.wordings(graph, concept)
         own = wordings if selection != given else list(dict.fromkeys(phrases + wordings * ("[" not in text)))

@@ -14,6 +14,7 @@ from subevent import wordnet
 from subevent.kg.connection import Rows
 from subevent.kg.explanations import cited, marked_pieces
 from subevent.kg.surroundings import Surroundings
+from subevent.kg.view_layout import boxes
 from subevent.phrase import Phrase
 
 SENTENCES_SHOWN = 3
@@ -105,6 +106,7 @@ def _pair(edge: Mapping[str, Any], end: str, event: str) -> dict[str, Any]:
 def _graph(drawn: Surroundings) -> dict[str, Any]:
     roles = {phrase: role for role, column in drawn.columns.items() for phrase in column}
     numbers = {phrase: number for number, phrase in enumerate(roles)}
+    placed = boxes(drawn)
 
     def not_drawn(relatives: list[str]) -> dict[str, Any]:
         others = [phrase for phrase in relatives if phrase not in roles]
@@ -115,6 +117,7 @@ def _graph(drawn: Surroundings) -> dict[str, Any]:
             {
                 "name": _name(phrase),
                 "role": role,
+                **placed[phrase]._asdict(),
                 "parents": not_drawn(drawn.parents.get(phrase, [])),
                 "children": not_drawn(drawn.children.get(phrase, [])) if role == "event" else None,
             }

@@ -1,4 +1,5 @@
-import time
+import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,14 +29,21 @@ def test_a_cache_that_cannot_be_written_names_the_variable(cache):
 
 
 def test_a_slow_download_is_not_taken_for_a_stalled_one(tmp_path, monkeypatch):
-    def trickle():
-        for size in range(1, 13):
-            (tmp_path / "file").write_bytes(b"x" * size)
-            time.sleep(0.1)
+    file, arrived = tmp_path / "file", threading.Event()
+    file.touch()
 
-    monkeypatch.setenv("SUBEVENT_DOWNLOAD_TIMEOUT", "0.9")
-    transfer.run_watched(trickle, tmp_path)
-    assert transfer.folder_size(tmp_path) == 12
+    def clock():
+        """A second passes at each look at the clock, and brings a byte."""
+        file.write_bytes(file.read_bytes() + b"x")
+        if file.stat().st_size > 12:
+            arrived.set()
+        return file.stat().st_size
+
+    monkeypatch.setattr(transfer, "time", SimpleNamespace(monotonic=clock))
+    monkeypatch.setattr(transfer, "_POLL_SECONDS", 0.01)
+    monkeypatch.setenv("SUBEVENT_DOWNLOAD_TIMEOUT", "3")
+    transfer.run_watched(arrived.wait, tmp_path)
+    assert transfer.folder_size(tmp_path) > 12
 
 
 @pytest.mark.parametrize("value", ["soon", "0", "-5", "nan"])

@@ -79,9 +79,8 @@ def test_a_silent_hub_ends_the_download(empty_hub, monkeypatch):
         with pytest.raises(AssetError, match="nothing arrived"):
             hub.fetch_encoder(hub.SMALL_ENCODER)
         # The abandoned request would retry and log during later tests, so it gets a final answer.
-        (waiting,) = (each for each in set(threading.enumerate()) - earlier if each.name == "download")
         silent.settimeout(0.1)
-        while waiting.is_alive():
+        while any(each.name == "download" for each in set(threading.enumerate()) - earlier):
             with suppress(TimeoutError), silent.accept()[0] as connection:
                 connection.recv(1 << 16)
                 connection.sendall(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")

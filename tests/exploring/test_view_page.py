@@ -124,15 +124,18 @@ def test_the_graph_answers_the_mouse_and_the_keyboard(page, address):
     assert set(lit) == {"count ballot", "election", "transition", *(f"contest{number}" for number in range(6))}
 
     page.mouse.down()
+    page.wait_for_timeout(400)  # a hand that hesitates still drags
     page.mouse.move(*point(page, "election"), steps=3)
     page.mouse.up()
+    page.wait_for_function("x => viewpoint().x > x", arg=start["x"])
     dragged = page.evaluate("viewpoint()")
-    assert dragged["x"] > start["x"]
     assert panel.locator("h2").text_content() == "count ballot"
     for key in ("ArrowLeft", "+"):
         page.keyboard.press(key)
     moved = page.evaluate("viewpoint()")
     assert (moved["x"] < dragged["x"], moved["zoom"] > dragged["zoom"]) == (True, True)
+    page.keyboard.press("0")
+    page.locator("#canvas").hover()
     for _ in range(12):
         page.mouse.wheel(0, 400)
     page.wait_for_function("() => viewpoint().zoom < 0.5")
@@ -145,6 +148,9 @@ def test_the_graph_answers_the_mouse_and_the_keyboard(page, address):
     assert panel.locator("h2").text_content() == "count ballot"
     panel.get_by_role("button", name="election").click()
     assert panel.locator("h2").text_content() == "election includes count ballot"
+    page.locator("input:visible").fill("contest")
+    page.keyboard.press("Enter")
+    assert panel.locator("h2").text_content() == "contest1"
     assert (page.locator("img").count(), faults) == (0, [])
 
 
@@ -154,10 +160,14 @@ def test_on_a_phone_names_are_legible_and_evidence_is_on_the_screen(page, addres
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
     open_graph(phone, address)
     assert label_pixels(phone) >= 12
-    assert (is_in_view(phone, "election"), is_in_view(phone, "count ballot")) == (True, False)
+    assert (is_in_view(phone, "election"), is_in_view(phone, "contest0")) == (True, False)
+    phone.locator("input:visible").fill("contest0")
+    assert is_in_view(phone, "contest0")
     phone.locator("input:visible").fill("counting")
     assert is_in_view(phone, "count ballot")
     assert phone.locator("#panel blockquote").first.bounding_box()["y"] < 650
+    phone.locator("input:visible").fill("win seat0")
+    phone.get_by_role("button", name="Clear").click()
     phone.touchscreen.tap(*point(phone, "win seat0"))
     phone.locator("#panel h2", has_text="win seat0").wait_for()
 
@@ -168,7 +178,7 @@ def test_on_a_phone_names_are_legible_and_evidence_is_on_the_screen(page, addres
             "Input.dispatchTouchEvent", {"type": "touchMove" if spread > 20 else "touchStart", "touchPoints": points}
         )
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert label_pixels(phone) >= 16
+    phone.wait_for_function("() => parseFloat(labels.text_font_size.value) >= 16")
     assert phone.locator("#panel h2").text_content() == "win seat0"
 
 

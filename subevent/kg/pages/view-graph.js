@@ -8,8 +8,7 @@ const ROLES = {
   parent: { fill: "#cfe7f7", ink: "#1c2730", meaning: "What it is part of" },
   other: { fill: "#e8ecef", ink: "#1c2730", meaning: "Other events with the same parts" },
 };
-const COLUMNS = ["parent", "event", "child", "other"];
-const FONT = "system-ui, sans-serif", FONT_SIZE = 14, HEIGHT = 25, ROW = 30, WIDEST = 240;
+const FONT = "system-ui, sans-serif", FONT_SIZE = 14, HEIGHT = 25, ROW = 30;
 const ZOOM = { least: 0.4, legible: 0.86, roomy: 1.2, most: 2.5 };
 let plot, boxes, lines, labels, drawn, selected, size;
 
@@ -20,6 +19,8 @@ function html(tag, content = [], className = "") {
 }
 
 function createPlot() {
+  // Bokeh takes a pause for a long press, after which nothing moves, and two quick taps for one of another kind.
+  Object.assign(Bokeh.require("core/ui_gestures").UIGestures, { press_threshold: 2 ** 30, doubletap_threshold: 0 });
   [boxes, lines] = [new Bokeh.ColumnDataSource(), new Bokeh.ColumnDataSource()];
   const [pan, zoom] = [new Bokeh.PanTool(), new Bokeh.WheelZoomTool()];
   plot = new Bokeh.Plot({
@@ -39,25 +40,16 @@ function createPlot() {
   plot.x_range.change.connect(() => { labels.text_font_size = `${(FONT_SIZE * viewpoint().zoom).toFixed(1)}px`; });
 }
 
-// Puts each role in a column that is as wide as its longest name.
-function arrange({ nodes, edges }) {
+// Fits each name into its box, which Graphviz has placed, and joins the boxes with arrows.
+function prepare({ nodes, edges }) {
   const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `${FONT_SIZE}px ${FONT}` });
-  const gap = byId("canvas").clientWidth < 600 ? 50 : 110;
   for (const node of nodes) {
     node.label = node.name;
-    while (ruler.measureText(node.label).width > WIDEST) node.label = `${node.label.slice(0, -2)}…`;
-  }
-  let left = 0;
-  for (const role of COLUMNS) {
-    const column = nodes.filter((node) => node.role === role);
-    const width = Math.max(...column.map((node) => ruler.measureText(node.label).width)) + 20;
-    const row = role === "child" ? ROW : 1.5 * ROW;
-    column.forEach((node, place) => Object.assign(node, { width, x: left + width / 2, y: row * ((column.length - 1) / 2 - place) }));
-    if (column.length) left += width + gap;
+    while (ruler.measureText(node.label).width > node.width - 4) node.label = `${node.label.slice(0, -2)}…`;
   }
   const links = edges.map((edge) => ({ ...edge, parent: nodes[edge.parent], child: nodes[edge.child] }));
-  const [bottom, top] = [Math.min, Math.max].map((extreme) => extreme(...nodes.map((node) => node.y)));
-  return { nodes, edges: links.map((edge) => Object.assign(edge, curve(edge))), width: left - gap, height: top - bottom + HEIGHT };
+  const width = Math.max(...nodes.map((node) => node.x + node.width / 2)), height = Math.max(...nodes.map((node) => node.y + HEIGHT / 2));
+  return { nodes, edges: links.map((edge) => Object.assign(edge, curve(edge))), width, height };
 }
 
 // Returns the points of an arrow. One within a column leaves it on the right, and comes back.
@@ -113,7 +105,7 @@ const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 function look({ x, y, zoom }) {
   size = { width: byId("canvas").clientWidth, height: byId("canvas").clientHeight };
   const scale = clamp(zoom, ZOOM.least, ZOOM.most);
-  const axes = [[plot.x_range, x, size.width, 0, drawn.width], [plot.y_range, y, size.height, -drawn.height / 2, drawn.height / 2]];
+  const axes = [[plot.x_range, x, size.width, 0, drawn.width], [plot.y_range, y, size.height, 0, drawn.height]];
   for (const [range, wanted, pixels, first, last] of axes) {
     const middle = clamp(wanted, first, last), half = pixels / scale / 2, widest = pixels / ZOOM.least;
     range.setv({
@@ -123,13 +115,14 @@ function look({ x, y, zoom }) {
   }
 }
 
-// Fits the whole graph if its names stay legible, and otherwise shows the event and the first of its parts.
+// Fits the whole graph if its names stay legible, and otherwise shows the event and its nearest parts.
 function reset() {
   const { clientWidth, clientHeight } = byId("canvas");
   const zoom = clamp(Math.min(clientWidth / (drawn.width + 40), clientHeight / (drawn.height + 30)), ZOOM.legible, ZOOM.roomy);
   const main = drawn.nodes.filter((node) => ["event", "child"].includes(node.role));
   const middle = (main[0].x - main[0].width / 2 + main.at(-1).x + main.at(-1).width / 2) / 2;
-  look({ x: drawn.width * zoom <= clientWidth ? drawn.width / 2 : middle, y: 0, zoom });
+  const half = clientHeight / zoom / 2 - 15, y = drawn.height <= 2 * half ? drawn.height / 2 : clamp(main[0].y, half, drawn.height - half);
+  look({ x: drawn.width * zoom <= clientWidth ? drawn.width / 2 : middle, y, zoom });
 }
 
 function press(key) {
@@ -209,7 +202,7 @@ function select(thing) {
 function showGraph(graph) {
   const isFirst = !plot;
   if (isFirst) createPlot();
-  drawn = arrange(graph);
+  drawn = prepare(graph);
   select(null);
   reset();
   if (isFirst) Bokeh.Plotting.show(plot, byId("canvas"));

@@ -21,23 +21,25 @@ function searchRows(article, typed) {
   return rows.filter((row) => !row.hidden).length;
 }
 
-function searchGraph(typed) {
+// Shows the best match, or with `onward` the one after that which is selected.
+function searchGraph(typed, onward) {
   const found = drawn.nodes.filter((node) => matches(typed, node.name));
-  const best = found.find((node) => wordsOf(node.name).join() === wordsOf(typed).join()) ?? found[0];
+  const exact = found.find((node) => wordsOf(node.name).join() === wordsOf(typed).join());
+  const best = onward ? found[(found.indexOf(selected) + 1) % found.length] : exact ?? found[0];
   if (best) reveal(best);
   return found.length;
 }
 
-function search(article) {
+function search(article, onward = false) {
   const typed = article.querySelector("input").value.trim(), inGraph = !byId("graph").hidden;
-  const count = inGraph ? searchGraph(typed) : searchRows(article, typed);
-  const where = inGraph ? "in this graph" : "in this list";
+  const count = inGraph ? searchGraph(typed, onward) : searchRows(article, typed);
+  const where = !inGraph ? "in this list" : count > 1 ? "in this graph; Enter shows the next" : "in this graph";
   article.querySelector("output").value = !typed ? "" : count ? `${count} found ${where}` : `“${typed}” was not found ${where}`;
 }
 
 function show() {
   const [, id, number, inGraph] = /^#(event-(\d+))(-graph)?$/.exec(location.hash) ?? [];
-  const current = byId(id) ?? articles[0], graph = inGraph && graphs[number - 1];
+  const current = byId(id) ?? articles[0], graph = inGraph && graphs[number - 1]?.edges.length && graphs[number - 1];
   for (const article of articles) article.hidden = article !== current;
   current.querySelector(".summary").hidden = Boolean(graph);
   current.querySelectorAll(".tab").forEach((tab, place) => tab.setAttribute("aria-current", place === (graph ? 1 : 0) ? "page" : "false"));
@@ -49,7 +51,7 @@ function show() {
 
 for (const article of articles) {
   article.querySelector("input").addEventListener("input", () => search(article));
-  article.querySelector("form").addEventListener("submit", (event) => event.preventDefault());
+  article.querySelector("form").addEventListener("submit", (event) => { event.preventDefault(); search(article, true); });
 }
 document.body.classList.add("scripted");
 addEventListener("hashchange", show);
