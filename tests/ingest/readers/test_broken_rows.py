@@ -34,7 +34,12 @@ def test_a_row_over_several_lines_is_read_as_the_clean_one(sentences, report, co
 
 
 def test_a_later_paragraph_stays_in_its_document(sentences):
-    assert sentences("a.csv", f"id,text\n1,{RAID}\n\n{FLOOD}\n2,{RAID}\n") == [[RAID, FLOOD], [RAID]]
+    content = f"id,text\n1,{RAID}\n\nAftermath\n{FLOOD}\n2,{RAID}\nTotal 2\n"
+    assert sentences("a.csv", content) == [[RAID, "Aftermath", FLOOD], [RAID]]
+
+
+def test_a_first_text_may_be_longer_than_the_sample(sentences):
+    assert sentences("a.csv", "ref,text,site\n1," + f"{RAID}\n" * 60 + f"{FLOOD},North\n") == [[RAID] * 60 + [FLOOD]]
 
 
 @pytest.mark.parametrize(
