@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tarfile
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,26 @@ from subevent.kg.connection import Address, Connection
 from subevent.kg.server import USER, LocalServer
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+SERVER_HOME = "TESTS_NEO4J_HOME"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Choose the folder of the suite's server. The first test that needs it starts it, in whichever worker."""
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory(prefix="subevent-tests-")
+        os.environ[SERVER_HOME] = folder.name
+        config.add_cleanup(folder.cleanup)
+        config.add_cleanup(lambda: LocalServer(Path(folder.name)).stop(at_once=True))
+
+
+def pytest_collection_modifyitems(items):
+    """One worker runs every test that uses the server's database. Other tests stay with their module's fixtures."""
+    for item in items:
+        group = "database" if "connection" in item.fixturenames else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -27,15 +45,16 @@ def clean_environment():
         for name in list(os.environ):
             if name.startswith(("NEO4J_", "SUBEVENT_")) and name != "SUBEVENT_CACHE":
                 patch.delenv(name)
+        # On graphs this small, Java's optimising compiler takes more time than it saves.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    local = LocalServer(tmp_path_factory.mktemp("neo4j"))
+def server():
+    local = LocalServer(Path(os.environ[SERVER_HOME]))
     local.start("1g", "128m")
-    yield local
-    local.stop()
+    return local
 
 
 @pytest.fixture(scope="session")

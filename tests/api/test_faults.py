@@ -5,10 +5,12 @@ import re
 import resource
 import shutil
 import signal
+import sys
 import threading
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
@@ -301,7 +303,8 @@ def no_room_beyond(size):
     earlier = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, earlier[1]))
     try:
-        yield
+        with mock.patch.object(sys, "dont_write_bytecode", True):  # Python would keep half a file
+            yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, earlier)
 

@@ -26,7 +26,7 @@ def local(server, tmp_path_factory):
         project.ingest(story_files(root, "attack", "riot"))
         vectors.load()
         (root / "cache").mkdir()
-        for asset in real.iterdir():
+        for asset in real.glob("[!.]*"):  # another worker may have a download under way
             (root / "cache" / asset.name).symlink_to(asset)
         patch.setenv("SUBEVENT_CACHE", str(root / "cache"))
         try:
