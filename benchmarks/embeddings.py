@@ -2,9 +2,11 @@
 
 python benchmarks/embeddings.py VALID_PAIRS.txt speed
 python benchmarks/embeddings.py VALID_PAIRS.txt quality [--preset paper] [--seed N] [--keep FOLDER]
+python benchmarks/embeddings.py VALID_PAIRS.txt splits
 """
 
 import argparse
+import hashlib
 import random
 import tempfile
 import time
@@ -27,13 +29,15 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.models.common.training import one_thread
 from subevent.models.embeddings import folder as stored
+from subevent.models.embeddings import shipped
 from subevent.models.embeddings.bilstm import INPUT_GAIN
-from subevent.models.embeddings.edges import Edges
+from subevent.models.embeddings.edges import Edges, Split, split
 from subevent.models.embeddings.encoder import Encoder, encoded_events
 from subevent.models.embeddings.model import EventModel, PhraseRepresentation
-from subevent.models.embeddings.pipeline import train
+from subevent.models.embeddings.pipeline import fit_held_out, train
+from subevent.models.embeddings.ranking import embedding_system, filtered_ranks, metrics
 from subevent.models.embeddings.training import epochs
-from subevent.models.embeddings.words import tokenise
+from subevent.models.embeddings.words import kept_words, tokenise, word_centre
 from subevent.phrase import Phrase
 from subevent.settings import Settings
 from subevent.settings.embeddings import EmbeddingSettings
@@ -122,10 +126,36 @@ def quality(edges: Edges, settings: Settings, folder: Path) -> None:
     print(f"{details['epochs']} epochs; {time.perf_counter() - start:.0f} s with the baselines and the final fit")
 
 
+def single_edges(edges: Edges, size: int, seed: int) -> Split:
+    """The split of version 0.1.0, which leaves near copies of the test edges in training."""
+    draws = [hashlib.blake2b(f"{seed}\t{p}\t{c}".encode(), digest_size=8).digest() for p, c in edges.named_pairs()]
+    test, training, validation = np.split(sorted(range(len(edges)), key=draws.__getitem__), [size, -size // 3])
+    return Split(*(edges.subset(np.sort(part)) for part in (training, validation, test)))
+
+
+def splits(edges: Edges, settings: Settings, _: Path) -> None:
+    """Rank parents under both splits, with the shipped encoder as it is and after training."""
+    chosen, words, phrases = settings.embeddings, vectors.load(), list(map(Phrase.split, edges.phrases))
+    encoder, start = load_encoder(), shipped.start_for(chosen, vectors.DEFAULT)
+    tokens = tokenise(phrases, kept_words(words, phrases, 0, start.centre if start else word_centre(words, phrases)))
+    own = {(encoder.events.phrases[parent], encoder.events.phrases[child]) for parent, child in encoder.events.pairs}
+    for draw in (single_edges, split):
+        parts = draw(edges, chosen.test_edges, settings.seed)
+        model, _epochs = fit_held_out(parts, tokens, chosen, settings.seed, settings.workers, start)
+        systems = {
+            "shipped, as it is": embedding_system(encoder.encode(phrases), encoder.trained.scorer),
+            f"trained from the {chosen.start} start": embedding_system(model.vectors(), model.scorer()),
+        }
+        new = np.array([pair not in own for pair in parts.test.named_pairs()])
+        for name, system in systems.items():
+            ranks = filtered_ranks(system, parts.test, edges, "parent")
+            apart = f"the {new.sum():,} edges that the shipped graph lacks: {metrics(ranks[new])}"
+            print(f"{draw.__name__}, {name}: {metrics(ranks)}; {apart}", flush=True)
+
+
 def trained_encoder(edges: Edges, settings: Settings, chosen: EmbeddingSettings, folder: Path) -> Encoder:
-    trained = train(
-        folder, edges, vectors.load(), chosen, settings.seed, settings.workers, parser=settings.ingest.parser
-    )
+    weights, parser = shipped.start_for(chosen, vectors.DEFAULT), settings.ingest.parser
+    trained = train(folder, edges, vectors.load(), chosen, settings.seed, settings.workers, weights, parser=parser)
     stored.write_events(folder, encoded_events(trained, edges.phrases, edges.named_pairs()))
     return load_encoder(folder)
 
@@ -133,7 +163,7 @@ def trained_encoder(edges: Edges, settings: Settings, chosen: EmbeddingSettings,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("pairs", type=Path)
-    parser.add_argument("measure", nargs="?", default="speed", choices=["speed", "quality"])
+    parser.add_argument("measure", nargs="?", default="speed", choices=["speed", "quality", "splits"])
     parser.add_argument("--preset")
     parser.add_argument("--seed", type=int)
     parser.add_argument("--keep", type=Path, help="a new folder for the trained encoder")
@@ -142,7 +172,7 @@ def main() -> None:
     edges = Edges.of((parent, child, 1.0) for parent, child in pairs if parent != child)
     print(f"{len(edges):,} edges among {len(edges.phrases):,} phrases")
     with tempfile.TemporaryDirectory() as scratch:
-        measure = speed if given.measure == "speed" else quality
+        measure = {"speed": speed, "quality": quality, "splits": splits}[given.measure]
         measure(edges, Settings.load(preset=given.preset, seed=given.seed), given.keep or Path(scratch) / "encoder")
 
 

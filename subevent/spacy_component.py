@@ -21,7 +21,8 @@ _EXTENSIONS = ("event_phrases", "event_parents", "event_relations", "event_vecto
 class EventComponent:
     """Puts the events of `annotate` in `doc.spans["events"]`, and the rest in extensions that follow their order.
 
-    It parses `doc.text` itself, so it needs no other component. `encoder` and `project` are folders.
+    It parses `doc.text` itself, so it needs no other component. `project` is a folder, and `encoder` is a folder or
+    `shipped`.
     """
 
     def __init__(self, nlp: Language, name: str, encoder: str | None, project: str | None) -> None:

@@ -6,13 +6,11 @@ from spacy.tokens import Doc
 import subevent.spacy_component
 from subevent.errors import ProjectError
 from tests.manual import run_example
-from tests.relation_corpora import write_encoder
-from tests.topical_pairs import PAIRS
 
 
 def test_a_doc_gets_events_relations_and_vectors_and_can_be_stored(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    encoder = subevent.load_encoder(write_encoder(tmp_path / "encoder", PAIRS[::20]))
+    encoder = subevent.load_encoder()
     example = run_example("python.md", "In spaCy")
     assert capsys.readouterr().out == "riot subevent burned\n"
     example["nlp"].to_disk("pipeline")

@@ -16,7 +16,7 @@ class DetectorSettings(Section):
     neighbours: tuple[Literal["wordnet", "vectors", "embeddings"], ...] = ("wordnet", "vectors", "embeddings")
     """Where to look for new triggers, beside the dictionary."""
     embeddings: str | None = None
-    """A folder of exported event embeddings. Unset, the project's own are used if it has them."""
+    """A folder of exported event embeddings, or `shipped`. Unset, the project's own are used if it has them."""
     trigger_confidence: Share = 0.35
     """The confidence at which the automatic choice accepts a candidate trigger."""
     encoder: str = "FacebookAI/roberta-base"

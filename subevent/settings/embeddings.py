@@ -10,6 +10,8 @@ Interaction = Literal["transe", "transh", "pairre", "distmult", "rescal", "hole"
 
 
 class EmbeddingSettings(Section):
+    start: Literal["shipped", "random"] = "shipped"
+    """The weights that training starts from. The shipped ones fit only the default word vectors and sizes."""
     members: Annotated[int, Field(ge=1, le=16)] = 4
     """BiLSTMs that are trained apart; a phrase's vector is all of theirs in a row."""
     hidden_size: PositiveInt = 64
@@ -34,6 +36,7 @@ class EmbeddingSettings(Section):
     """The encoder keeps the vectors of the first so many lower-case words, beside those of the graph's words."""
 
     PAPER: ClassVar[dict[str, Any]] = {
+        "start": "random",
         "members": 1,
         "hidden_size": 50,
         "output_size": 100,

@@ -20,7 +20,7 @@ from subevent.models.detector.expansion import TriggerSources
 from subevent.models.detector.records import Annotated
 from subevent.models.detector.review import Review, read_review, write_review
 from subevent.models.detector.training import parsed, train
-from subevent.models.embeddings.encoder import load_encoder
+from subevent.models.embeddings.encoder import encoder_path, load_encoder
 from subevent.settings.detector import DetectorSettings
 from subevent.stages.base import Job, ModelStage, Result, Run
 from subevent.stages.encoder import encoder_folder
@@ -154,5 +154,5 @@ def _embeddings_folder(workspace: Workspace) -> Path | None:
     if "embeddings" not in chosen.neighbours:
         return None
     if chosen.embeddings:
-        return Path(workspace.resolve(chosen.embeddings)).expanduser()
+        return encoder_path(workspace.resolve(chosen.embeddings))
     return encoder_folder(workspace) if encoder_folder(workspace).is_dir() else None

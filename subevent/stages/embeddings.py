@@ -9,7 +9,7 @@ from subevent.files import replacing
 from subevent.kg.vector_index import write_vectors
 from subevent.models.embeddings.encoder import load_encoder, numbered_edges
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, store_events, weights_stamp
+from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, graph_steps, store_events, weights_stamp
 from subevent.stages.publish import PUBLISH
 from subevent.workspace import Workspace
 
@@ -34,7 +34,8 @@ class Embeddings(Stage[Embedded]):
         folder, (phrases, pairs, further) = encoder_folder(job.workspace), graph_events(job.workspace)
         encoder = load_encoder(folder)
         stored = encoder.events
-        if stored.phrases != phrases or (stored.pairs, stored.further) != numbered_edges(phrases, pairs, further):
+        current = phrases, *numbered_edges(phrases, pairs, further), graph_steps(job.workspace)
+        if (stored.phrases, stored.pairs, stored.further, stored.steps) != current:
             with replacing(folder) as scratch:
                 shutil.copytree(folder, scratch)
                 store_events(job.workspace, encoder.trained, scratch)

@@ -1,18 +1,25 @@
 """The `encoder` stage, which trains the event encoder on the accepted edges (section 8.1)."""
 
+from dataclasses import replace
 from pathlib import Path
+
+import polars as pl
 
 from subevent import progress
 from subevent.errors import InputError
 from subevent.files import discard, fingerprint, replacing
+from subevent.models.embeddings import shipped
 from subevent.models.embeddings.edges import FEWEST_TO_SPLIT, Edges
 from subevent.models.embeddings.encoder import NamedPairs, encoded_events, load_encoder
 from subevent.models.embeddings.folder import Trained, write_events
+from subevent.phrase import TRIGGER_PATTERN
 from subevent.stages.base import CannotRun, Job, ModelStage, Result, Run
 from subevent.stages.publish import PUBLISH, accepted_edges
+from subevent.stages.steps import TABLE as STEPS_TABLE
 from subevent.stages.verdicts import verdict_batches, verdicts_digest
+from subevent.tables import read_table
 from subevent.workspace import Rows, Workspace
-from subevent.workspace.contents import ingest_settings, word_vectors, word_vectors_stamp
+from subevent.workspace.contents import ingest_settings, stored_verdicts, word_vectors, word_vectors_stamp
 
 
 class TrainedEncoder(Result, frozen=True):
@@ -70,7 +77,8 @@ class EncoderTraining(ModelStage[TrainedEncoder]):
         details["verdicts"] = verdicts_digest(workspace)
         with replacing(encoder_folder(workspace)) as scratch:
             vectors = word_vectors(workspace)
-            trained = train(scratch, edges, vectors, chosen.embeddings, chosen.seed, chosen.workers, **details)
+            start = shipped.start_for(chosen.embeddings, chosen.vectors)
+            trained = train(scratch, edges, vectors, chosen.embeddings, chosen.seed, chosen.workers, start, **details)
             store_events(workspace, trained, scratch)
         return _described(trained)
 
@@ -102,6 +110,15 @@ def graph_events(workspace: Workspace) -> tuple[list[str], NamedPairs, dict[str,
     return phrases, pairs.pop("subevent"), pairs
 
 
+def graph_steps(workspace: Workspace) -> list[list[str]]:
+    """Return the `steps` of `Events`, without the wordings that the user rejected."""
+    steps = (
+        read_table(workspace.folder / STEPS_TABLE).select("source", target="wordings").explode("target").drop_nulls()
+    )
+    steps = steps.join(stored_verdicts(workspace).filter(~pl.col("verdict")), on=steps.columns, how="anti")
+    return list(map(list, steps.select(pl.all().str.extract(TRIGGER_PATTERN)).unique().sort(steps.columns).rows()))
+
+
 def store_events(workspace: Workspace, trained: Trained, folder: Path) -> None:
     """Encode the graph's events into an encoder's folder."""
-    write_events(folder, encoded_events(trained, *graph_events(workspace)))
+    write_events(folder, replace(encoded_events(trained, *graph_events(workspace)), steps=graph_steps(workspace)))

@@ -208,3 +208,11 @@ def test_the_commands_and_the_same_model_in_another_process(trained, cli, tmp_pa
     np.testing.assert_array_equal(np.load(tmp_path / "v.npy"), trained.encoder().encode(["[war]", "[burn] house"]))
     cli("export", "map", "-o", tmp_path / "map.svg", *where)
     assert "bombing" in (tmp_path / "map.svg").read_text()
+
+
+def test_a_project_starts_from_the_shipped_encoder(database, tmp_path):
+    with Project(tmp_path / "project", embeddings={"members": 1, "epochs": 1}) as project:
+        publish(project, [("[overhaul]", "[replace] gasket"), ("[inspection]", "[check] valve")])
+        project.train_embeddings()
+        scores = project.encoder().score(["match", "election", "storm"], ["score goal", "cast ballot", "uproot tree"])
+    assert scores.argmax(0).tolist() == [0, 1, 2]

@@ -11,13 +11,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from subevent import assets
 from subevent.errors import InputError
+from subevent.files import file_fingerprint
 from subevent.ingest.tokens import Parse
-from subevent.models.embeddings import bilstm
+from subevent.models.embeddings import bilstm, shipped
 from subevent.models.embeddings import folder as stored
-from subevent.models.embeddings.words import tokenise
+from subevent.models.embeddings.words import kept_words, tokenise
 from subevent.phrase import Phrase, readings
 from subevent.vectors import Matrix
+from subevent.vectors import load as load_vectors
 
 if TYPE_CHECKING:
     from subevent.models.embeddings.for_pykeen import ForPyKEEN
@@ -26,12 +29,37 @@ if TYPE_CHECKING:
 Wording = str | Phrase
 """A `Phrase`, bracket notation (`[burn] tyre`) or plain wording (`burning tyres`)."""
 NamedPairs = list[tuple[str, str]]
+SHIPPED = "shipped"
 
 
-def load_encoder(folder: str | os.PathLike[str]) -> "Encoder":
-    """Open the folder that `subevent export embeddings -o FOLDER` wrote. It needs no project and no database."""
-    path = Path(folder).expanduser()
+def load_encoder(folder: str | os.PathLike[str] | None = None) -> "Encoder":
+    """Open the shipped encoder, or the folder that `subevent export embeddings -o FOLDER` wrote.
+
+    It needs no project and no database. The shipped encoder's word vectors are downloaded on first use.
+    """
+    path = encoder_path(folder)
     return Encoder(*stored.read(path), path.absolute())
+
+
+def encoder_path(folder: str | os.PathLike[str] | None) -> Path:
+    """Return an encoder's folder. None means the shipped one, and so does `shipped` if no folder has that name."""
+    if folder is None or (str(folder) == SHIPPED and not Path(SHIPPED).is_dir()):
+        return _shipped_folder()
+    return Path(folder).expanduser()
+
+
+def _shipped_folder() -> Path:
+    """Return the shipped encoder as a folder like an exported one, in the cache."""
+
+    def unpack(folder: Path) -> None:
+        start, graph = shipped.read_start(), shipped.read_graph()
+        details, phrases = graph.pop("details"), map(Phrase.split, graph["phrases"])
+        words = kept_words(load_vectors(), phrases, details["settings"]["vocabulary"], start.centre)
+        trained = stored.Trained(start.network, start.scorer, words, details)
+        stored.write_model(folder, trained)
+        stored.write_events(folder, stored.Events(vectors=computed_vectors(trained, graph["phrases"]), **graph))
+
+    return assets.cached(f"event-encoder-{file_fingerprint(shipped.WEIGHTS)}", unpack, "Preparing")
 
 
 class Encoder:
@@ -112,7 +140,12 @@ class Encoder:
         return np.array(counts, dtype=np.int64).reshape(-1, 2)
 
     def trigger_edges(self, relation: str) -> Counter[tuple[str, str]]:
-        """How many `subevent`, `before` or `causes` edges lead from one trigger lemma to another."""
+        """How many `subevent`, `before` or `causes` edges lead from one trigger lemma to another.
+
+        For `step`, an event and a step of its summary count once.
+        """
+        if relation == "step":
+            return Counter((event, step) for event, step in self.events.steps)
         pairs = self.events.pairs if relation == "subevent" else self.events.further.get(relation, [])
         triggers = [Phrase.split(phrase).trigger for phrase in self.events.phrases]
         return Counter((triggers[source], triggers[target]) for source, target in pairs)

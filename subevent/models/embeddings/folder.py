@@ -48,6 +48,8 @@ class Events:
     """The subevent edges, as positions of parent and child in `phrases`."""
     further: dict[str, list[list[int]]] = field(default_factory=dict)
     """The `before` and `causes` edges likewise, if there are any."""
+    steps: list[list[str]] = field(default_factory=list)
+    """The triggers of an event and of a wording of one of its steps."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def write_model(folder: Path, trained: Trained) -> None:
 
 
 def write_events(folder: Path, events: Events) -> None:
-    write_json(folder / _EVENTS, {"phrases": events.phrases, "pairs": events.pairs, "further": events.further})
+    write_json(folder / _EVENTS, {name: value for name, value in vars(events).items() if name != "vectors"})
     np.save(folder / _VECTORS, events.vectors)
 
 
@@ -87,9 +89,7 @@ def read(folder: Path) -> tuple[Trained, Events]:
         trained = Trained(*_read_weights(folder, details), WordVectors.open(folder / _WORDS), details)
         if len(trained.words.words) != len(trained.words.matrix):
             raise FORMAT.damaged(folder)
-        events = read_json(folder / _EVENTS)
-        vectors = np.load(folder / _VECTORS, mmap_mode="r")
-        return trained, Events(events["phrases"], vectors, events["pairs"], events.get("further", {}))
+        return trained, Events(vectors=np.load(folder / _VECTORS, mmap_mode="r"), **read_json(folder / _EVENTS))
 
 
 def read_held_out(folder: Path | None) -> HeldOut:

@@ -10,7 +10,7 @@ from pykeen.triples import KGInfo
 from pykeen.utils import NoRandomSeedNecessary
 from torch import Tensor
 
-from subevent.models.embeddings.bilstm import PHRASE_BATCH_SIZE, joined
+from subevent.models.embeddings.bilstm import PHRASE_BATCH_SIZE, joined, separated
 from subevent.models.embeddings.edges import SUBEVENT
 from subevent.models.embeddings.interactions import TrainedInteraction, all_pairs, pykeen_interaction
 from subevent.models.embeddings.network import PhraseNetwork
@@ -51,6 +51,10 @@ class EventModel(ERModel):
         )
         self.interaction_name = interaction
 
+    @property
+    def network(self) -> PhraseNetwork:
+        return cast(PhraseRepresentation, self.entity_representations[0]).network
+
     def score_block(self, heads: Tensor, relation: int, tails: Tensor) -> Tensor:
         """Heads by tails scores, with each phrase encoded once."""
         distinct, inverse = torch.cat([heads, tails]).unique(return_inverse=True)
@@ -79,8 +83,14 @@ class Ensemble(NamedTuple):
         return TrainedInteraction(self.members[0].interaction_name, [torch.stack(part).cpu().numpy() for part in parts])
 
     def weights(self) -> dict[str, Matrix]:
-        phrases = [cast(PhraseRepresentation, member.entity_representations[0]) for member in self.members]
-        return joined([each.network.weights() for each in phrases])
+        return joined([member.network.weights() for member in self.members])
+
+    @torch.no_grad()
+    def load(self, weights: dict[str, Matrix], scorer: TrainedInteraction) -> None:
+        """Take the weights and the subevent relation of a TransE ensemble's first members."""
+        for member, own, relation in zip(self.members, separated(weights), scorer.relation[0], strict=False):
+            member.network.load_state_dict({name: torch.tensor(value) for name, value in own.items()})
+            next(member.relation_representations[0].parameters())[SUBEVENT] = torch.tensor(relation)
 
 
 def _start(parameter: Tensor) -> Tensor:

@@ -14,6 +14,7 @@ from subevent.models.common.training import Trainer, one_thread, seeded, train_e
 from subevent.models.embeddings.batches import Batch, Sampler, interleaved
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.model import Ensemble, EventModel, PhraseRepresentation
+from subevent.models.embeddings.shipped import Start
 from subevent.models.embeddings.words import Tokens
 from subevent.settings.embeddings import EmbeddingSettings
 
@@ -23,6 +24,8 @@ _MARGIN = 1.0
 _AVERAGED_STEPS = 50
 _WEIGHT_DECAY = 0.1
 _NEVER = -1e9
+_EDGES_FOR_THE_FULL_RATE, _LEAST_SHARE_OF_THE_RATE = 25_000, 1 / 8
+"""From trained weights, a smaller graph takes smaller steps, so that it does not overwrite what they know."""
 
 
 def fit(
@@ -32,6 +35,7 @@ def fit(
     seed: int,
     validate: Callable[[Ensemble], float] | None = None,
     workers: int = 1,
+    start: Start | None = None,
 ) -> tuple[Ensemble, int]:
     """The model and its number of epochs: `settings.epochs`, or the one that `validate` scored highest.
 
@@ -43,6 +47,10 @@ def fit(
             for _ in range(settings.members)
         ]
     ensemble, whole = Ensemble(models), torch.nn.ModuleList(models).to(current_device())
+    if start:
+        ensemble.load(start.network, start.scorer)
+        share = np.clip((len(edges) / _EDGES_FOR_THE_FULL_RATE) ** 0.5, _LEAST_SHARE_OF_THE_RATE, 1)
+        settings = settings.changed(learning_rate=float(share * settings.learning_rate))
     streams = np.random.default_rng(seed).spawn(len(models))
     runs = [epochs(model, edges, settings, each) for model, each in zip(models, streams, strict=True)]
     score = partial(validate, ensemble) if validate and settings.patience else None

@@ -14,12 +14,12 @@ from subevent.vectors import Matrix
 
 
 class PhraseVectorizer(TransformerMixin, BaseEstimator):
-    """Turns event phrases into vectors with the encoder in a folder. Fitting loads the encoder, and learns nothing.
+    """Turns event phrases into vectors with the shipped encoder, or that in a folder. Fitting only loads it.
 
     A sample is a phrase, or a row of phrases such as a parent and a child, whose vectors are then put side by side.
     """
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
         self.folder = folder
 
     def fit(self, X: Any, y: Any = None) -> Self:

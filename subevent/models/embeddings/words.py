@@ -49,16 +49,19 @@ def _from_spelling(word: str, size: int) -> Matrix:
     return np.sum([np.random.default_rng(seed).random(size, dtype=np.float32) - 0.5 for seed in seeds], axis=0)
 
 
-def kept_words(vectors: WordVectors, phrases: Iterable[Phrase], most: int) -> WordVectors:
+def word_centre(vectors: WordVectors, phrases: Iterable[Phrase]) -> Matrix:
+    """Return what the vectors of the phrases' words have in common."""
+    known = _known_words(vectors, phrases)
+    return np.asarray(unit(vectors.lookup(known)).sum(axis=0) / (len(known) + 1))
+
+
+def kept_words(vectors: WordVectors, phrases: Iterable[Phrase], most: int, centre: Matrix) -> WordVectors:
     """The part of `vectors` that an encoder carries: the first `most` lower-case words, and those of the phrases.
 
-    What the phrases' words have in common is taken off. Only direction is used, so each number is scaled to a byte.
+    The `centre` is taken off each. Only direction is used, so each number is scaled to a byte.
     """
     usable = (word for word in vectors.words if word.islower() and word.replace("-", "").isalpha())
-    own = {part for phrase in phrases for word in phrase.words for part in (word, *word.split("-"))}
-    known = sorted(own & vectors.index.keys())
-    centre = unit(vectors.lookup(known)).sum(axis=0) / (len(known) + 1)
-    words = list(dict.fromkeys([*islice(usable, most), *known]))
+    words = list(dict.fromkeys([*islice(usable, most), *_known_words(vectors, phrases)]))
     if not words:
         raise InputError("The word vectors have no lower-case word to use; choose others with the setting vectors.")
     matrix: Any = np.empty((len(words), vectors.size), dtype=np.int8)
@@ -67,3 +70,8 @@ def kept_words(vectors: WordVectors, phrases: Iterable[Phrase], most: int) -> Wo
         block *= 127 / np.abs(block).max(axis=1, keepdims=True).clip(min=1e-12)
         matrix[start : start + len(block)] = block.round()
     return WordVectors(words, matrix)
+
+
+def _known_words(vectors: WordVectors, phrases: Iterable[Phrase]) -> list[str]:
+    own = {part for phrase in phrases for word in phrase.words for part in (word, *word.split("-"))}
+    return sorted(own & vectors.index.keys())

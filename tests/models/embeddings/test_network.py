@@ -55,4 +55,4 @@ def test_unknown_words_get_vectors_from_their_parts_or_spelling():
 
 
 def test_an_encoder_keeps_the_first_words_and_its_own():
-    assert kept_words(WORDS, [Phrase.split("[explode] car-bomb")], 1).words == ["burn", "bomb", "car"]
+    assert kept_words(WORDS, [Phrase.split("[explode] car-bomb")], 1, 0).words == ["burn", "bomb", "car"]
