@@ -15,6 +15,7 @@ from subevent.cli.output import Format, print_rows
 from subevent.device import current_device
 from subevent.experiments.relations.task import read_tasks
 from subevent.ingest.parser import load_parser
+from subevent.models.common.training import shuffled
 from subevent.models.relations.document import SCOPES
 from subevent.models.relations.document_scorer import DocumentScorer, Sizes
 from subevent.models.relations.example import Example
@@ -34,7 +35,7 @@ def fine_tuning_epoch(examples: list[Example], encoder: str, sampled: int) -> fl
     total = 0.0
     for scope in SCOPES:
         classifier = PairClassifier(encoder, scope, 0).to(current_device())
-        trainer, batches = new_trainer(classifier, 2e-5), classifier.batches(examples, training=True)
+        trainer, batches = new_trainer(classifier, 2e-5), shuffled(classifier.batches(examples, training=True))
         trainer.epoch(batches[-1:])  # warms up
         total += seconds(partial(trainer.epoch, batches[:sampled])) * len(batches) / len(batches[:sampled])
     return total

@@ -481,6 +481,7 @@ class Project:
         texts: PathLike | None = None,
         documents: int | None = None,
         train_documents: int | str | Sequence[int | str] = (),
+        scope: str = "all",
         outputs: Sequence[PathLike] = (),
         **settings: Any,
     ) -> Rows:
@@ -489,6 +490,7 @@ class Project:
         With `predictions`, that file is scored as the system `predictions`, and only the named `systems` are run.
         `documents` takes a slice. Each of `outputs` gets the report as JSON or a plot. `settings` are of `[relations]`.
         `train_documents`, such as `[0, 5, "all"]`, gives a learning curve: the gold documents that a fold learns from.
+        `scope` keeps only the `intra` or the `cross` pairs.
         """
         from subevent.api import relations
 
@@ -503,6 +505,7 @@ class Project:
             texts,
             documents,
             train_documents,
+            scope,
             outputs,
             **settings,
         )
@@ -530,16 +533,20 @@ class Project:
         *,
         systems: Sequence[str] = (),
         knowledge: PathLike | None = None,
+        train_share: float = 1.0,
         outputs: Sequence[PathLike] = (),
         **settings: Any,
     ) -> Rows:
         """Return Table 3: each system's macro and per-sense scores on the test part, beside the paper's.
 
         Each of `outputs` gets the report as JSON or a plot. `settings` are those of `[discourse]`.
+        Each seed learns from its own draw of `train_share` of the training documents.
         """
         from subevent.api import discourse
 
-        return discourse.evaluate_discourse(self._workspace, path, dataset, systems, knowledge, outputs, **settings)
+        return discourse.evaluate_discourse(
+            self._workspace, path, dataset, systems, knowledge, train_share, outputs, **settings
+        )
 
     def train_detector(
         self,
@@ -563,14 +570,16 @@ class Project:
         dictionary: PathLike | None = None,
         split: PathLike | None = None,
         review: PathLike | None = None,
+        train_share: float = 1.0,
     ) -> Rows:
         """Train on a corpus's training part and score on its test part. It needs no project and writes nothing.
 
         The choice of new triggers is the automatic one, unless an edited `review` file is given.
+        It learns from `train_share` of the training documents, which the seed draws.
         """
         from subevent.api import detection
 
-        return detection.evaluate_detection(self._workspace, path, dataset, dictionary, split, review)
+        return detection.evaluate_detection(self._workspace, path, dataset, dictionary, split, review, train_share)
 
     def detect_types(self, parses: list[Parse]) -> list[list[Detection]] | None:
         """Return the typed triggers of each sentence, or None if the project has no detector."""

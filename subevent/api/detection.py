@@ -38,10 +38,12 @@ def evaluate_detection(
     dictionary: PathLike | None,
     split: PathLike | None,
     review: PathLike | None,
+    train_share: float,
 ) -> Rows:
     corpus = read_dataset(path, dataset, split).with_test_part()
+    drawn = corpus.drawn_training(train_share, workspace.settings.seed)
     edits = training.optional_review(Path(review).expanduser() if review else None, corpus.training).edits
     knowledge = training.knowledge(workspace, training.optional_dictionary(dictionary), edits)
-    taught, test = training.examples(workspace, corpus.training), training.examples(workspace, corpus.test)
+    taught, test = training.examples(workspace, drawn), training.examples(workspace, corpus.test)
     detector, _ = train(taught, knowledge, training.detector_settings(workspace))
     return protocol.evaluate(detector, taught, test, workspace.settings.seed)

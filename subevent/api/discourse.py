@@ -34,6 +34,7 @@ def evaluate_discourse(
     dataset: str,
     systems: Sequence[str],
     knowledge: PathLike | None,
+    train_share: float,
     outputs: Sequence[PathLike],
     **settings: Any,
 ) -> Rows:
@@ -57,6 +58,7 @@ def evaluate_discourse(
         workspace.resolve(workspace.settings.ingest.parser),
         source,
         workspace.folder / "derived" / "discourse",
+        train_share,
     )
     with workspace.writing():
         runs = {system: experiment.runs(system, seeds) for system in ours}
@@ -67,7 +69,8 @@ def evaluate_discourse(
         for number, run in zip(seeds, own, strict=True)
     ]
     details = {"settings": chosen.model_dump(), "knowledge": source and source.folder, "macro_f1": by_seed}
-    rows, notes = table3.table(corpus, runs, seed), [_DIFFERENCES[name.removesuffix("2")]]
+    rows, notes = table3.table(corpus, runs, seed, train_share < 1), [_DIFFERENCES[name.removesuffix("2")]]
+    notes += [f"Each seed learnt from a draw of {train_share:.0%} of the training documents."] * (train_share < 1)
     return deliver_report(
         ExperimentReport(f"Implicit relations in {name}", rows, corpus.counts(), notes, details), paths
     )

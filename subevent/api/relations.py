@@ -17,10 +17,11 @@ from subevent.errors import InputError
 from subevent.experiments.relations import cross_validation, exchange, published
 from subevent.experiments.relations.cross_validation import Experiment, Predictions
 from subevent.experiments.relations.exchange import read_predictions
+from subevent.experiments.relations.priors import ANNOTATE, KNOWLEDGE, PRIORS
 from subevent.experiments.relations.task import ALL, Task, read_tasks, training_sizes
 from subevent.experiments.reports import SIZE, ExperimentReport
 from subevent.models.common.hub import absolute_name
-from subevent.models.relations.knowledge import BASE, EMBEDDINGS, PRIOR, SYSTEMS
+from subevent.models.relations.knowledge import BASE, EMBEDDINGS, SYSTEMS
 from subevent.models.relations.preparing import Preparer
 from subevent.settings.relations import RelationSettings
 from subevent.stages.relation_model import RelationTraining
@@ -41,22 +42,23 @@ def evaluate_relations(
     texts: PathLike | None,
     documents: int | None,
     train_documents: int | str | Sequence[int | str],
+    scope: str,
     outputs: Sequence[PathLike],
     **settings: Any,
 ) -> Rows:
     paths = report_paths(workspace, outputs, path, texts, knowledge, predictions)
     chosen, seed = _relation_settings(workspace, **settings), workspace.settings.seed
-    tasks = _relation_tasks(path, dataset, relation, chosen, texts, documents)
+    tasks = _relation_tasks(path, dataset, relation, chosen, texts, documents, scope=scope)
     sizes = training_sizes(train_documents, tasks)
     if sizes and predictions is not None:
         raise InputError("--predictions come from one training run; leave out --train-documents to score them.")
     given = {} if predictions is None else read_predictions(Path(predictions).expanduser(), tasks)
     source = knowledge_source(workspace, knowledge) if systems or not given else None
-    offered = (*SYSTEMS, PRIOR) if systems or sizes else SYSTEMS
-    ours = runnable_systems(systems, offered, source) if systems or not given else []
-    if 0 in sizes and PRIOR not in ours:
-        remedy = f"add --system {PRIOR}" if source else KNOWLEDGE_HINT
-        raise InputError(f"Only the system {PRIOR} can do with 0 gold documents; {remedy}.")
+    offered = (*SYSTEMS, *PRIORS) if systems else (*SYSTEMS, KNOWLEDGE) if sizes else SYSTEMS
+    ours = runnable_systems(systems, offered, source, self_sufficient={ANNOTATE}) if systems or not given else []
+    if 0 in sizes and not PRIORS.keys() & ours:
+        remedy = f"add --system {KNOWLEDGE}" if source else f"add --system {ANNOTATE}, or {KNOWLEDGE_HINT}"
+        raise InputError(f"Only the systems {KNOWLEDGE} and {ANNOTATE} can do with 0 gold documents; {remedy}.")
     seeds, name = range(seed, seed + chosen.seeds), tasks[0].dataset
     notes = [published.DIFFERENCES.get(name, f"The paper has no figures for {name}.")]
     notes += [f"Only the first {documents} documents were used."] if documents else []
@@ -121,7 +123,7 @@ def _cross_validated(
     workspace: Workspace, experiment: Experiment, systems: Sequence[str], seeds: Sequence[int], size: int | None
 ) -> dict[str, list[Predictions]]:
     if size == 0:  # there is nothing to draw or to train
-        systems, seeds = [PRIOR], seeds[:1]
+        systems, seeds = [system for system in systems if system in PRIORS], seeds[:1]
     with workspace.writing():
         folder = workspace.folder / _CACHE / "folds"
         return {system: experiment.cross_validate(system, seeds, folder, size) for system in systems}
@@ -145,9 +147,10 @@ def _relation_tasks(
     texts: PathLike | None,
     documents: int | None,
     for_use: bool = False,
+    scope: str = "all",
 ) -> list[Task]:
     folder = None if texts is None else Path(texts).expanduser()
-    return read_tasks(Path(path), dataset, relation, settings.authors_labels, folder, documents, for_use)
+    return read_tasks(Path(path), dataset, relation, settings.authors_labels, folder, documents, for_use, scope)
 
 
 def _announced_counts(task: Task) -> Rows:

@@ -7,6 +7,7 @@ import typer
 
 from subevent.cli.apps import evaluate, train
 from subevent.cli.common import command
+from subevent.cli.experiment_options import TrainShareOption
 from subevent.cli.output import Format, FormatOption, print_rows
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def evaluate_detection(
     review: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Apply the edits in this review file.", show_default=False)
     ] = None,
+    train_share: TrainShareOption = 1.0,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Score trigger detection, by exact span and subtype, with and without imported patterns."""
-    print_rows(project.evaluate_detection(path, dataset, dictionary, split, review), format)
+    print_rows(project.evaluate_detection(path, dataset, dictionary, split, review, train_share), format)

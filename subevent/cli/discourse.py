@@ -13,6 +13,7 @@ from subevent.cli.experiment_options import (
     KnowledgeOption,
     ReportOption,
     SeedsOption,
+    TrainShareOption,
 )
 from subevent.cli.output import Format, FormatOption, print_rows
 
@@ -29,6 +30,7 @@ def discourse(
         list[str] | None, typer.Option(help="base, regulariser or links; repeatable. Default: all.")
     ] = None,
     knowledge: KnowledgeOption = None,
+    train_share: TrainShareOption = 1.0,
     encoder: EncoderOption = None,
     seeds: SeedsOption = None,
     epochs: EpochsOption = None,
@@ -41,6 +43,7 @@ def discourse(
         dataset,
         systems=system or (),
         knowledge=knowledge,
+        train_share=train_share,
         outputs=output or (),
         encoder=encoder,
         seeds=seeds,

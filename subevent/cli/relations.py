@@ -45,8 +45,8 @@ def evaluate_relations(
     system: Annotated[
         list[str] | None,
         typer.Option(
-            help="base, links, embeddings or knowledge; repeatable. Default: the first three, or all with "
-            "--train-documents."
+            help="base, links, embeddings, knowledge, annotate or annotate+knowledge; repeatable. Default: the first "
+            "three, or four with --train-documents."
         ),
     ] = None,
     knowledge: KnowledgeOption = None,
@@ -60,6 +60,7 @@ def evaluate_relations(
             help="Each fold learns from N gold documents, validation included, or from `all`; repeat for a curve.",
         ),
     ] = None,
+    scope: Annotated[str, typer.Option(help="Use only the pairs within (intra) or across (cross) sentences.")] = "all",
     encoder: EncoderOption = None,
     seeds: SeedsOption = None,
     epochs: EpochsOption = None,
@@ -77,6 +78,7 @@ def evaluate_relations(
         texts=texts,
         documents=documents,
         train_documents=train_documents or (),
+        scope=scope,
         outputs=output or (),
         encoder=encoder,
         seeds=seeds,

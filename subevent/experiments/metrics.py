@@ -58,7 +58,7 @@ def paired_bootstrap(baseline: ArrayLike, system: ArrayLike, seed: int = 0, resa
     """How much F1 `system` gains over `baseline`, resampling the same units (documents) for both.
 
     Each has a unit's counts along its first axis. Axes between the first and the last, such as one for seeds, are
-    averaged. With `resample_runs` they are resampled too, again alike for both.
+    averaged. With `resample_runs` the second axis is resampled too, again alike for both.
     """
     first, second = np.asarray(baseline, dtype=np.float64), np.asarray(system, dtype=np.float64)
     random = np.random.default_rng(seed)
@@ -68,7 +68,8 @@ def paired_bootstrap(baseline: ArrayLike, system: ArrayLike, seed: int = 0, resa
         return np.vstack([np.ones(count), random.multinomial(count, np.full(count, 1 / count), _SAMPLES)])
 
     weights = resampled(len(first))
-    before, after = (f1(np.tensordot(weights, counts, 1)).reshape(len(weights), -1) for counts in (first, second))
-    gains = np.average(after - before, axis=1, weights=resampled(after.shape[1]) if resample_runs else None)
+    before, after = (f1(np.tensordot(weights, counts, 1)) for counts in (first, second))
+    by_run = (after - before).reshape(len(weights), first.shape[1] if resample_runs else 1, -1).mean(2)
+    gains = np.average(by_run, axis=1, weights=resampled(by_run.shape[1]) if resample_runs else None)
     low, high = np.percentile(gains[1:], [2.5, 97.5])
     return Gain(float(gains[0]), float(low), float(high))

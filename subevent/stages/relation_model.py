@@ -47,7 +47,7 @@ class RelationTraining(ModelStage[TrainedRelations]):
 
     def run(self, job: Job) -> TrainedRelations:
         experiment, task, system = self._experiment, self._experiment.task, self._system
-        model = experiment.fit(experiment.examples(system), task.split(None), system, job.workspace.settings.seed)
+        model, _ = experiment.fit(experiment.examples(system), task.split(None), system, job.workspace.settings.seed)
         result = TrainedRelations(
             relation=task.relation,
             dataset=task.dataset,

@@ -25,13 +25,17 @@ def document_sentences(document: EventDocument, parses: Mapping[int, Parse]) -> 
     ]
 
 
+def parsed_sentences(document: EventDocument, parser: str) -> list[Sentence]:
+    indices = list(document.mentions_by_sentence())
+    parses = load_parser(parser).parse([one_line(document.sentence(index)) for index in indices])
+    return document_sentences(document, dict(zip(indices, parses, strict=True)))
+
+
 def predictions(documents: Sequence[EventDocument], dataset: str, parser: str) -> pl.DataFrame:
     """Return each subevent instance's `document`, `scope`, gold `label` and `predicted` label."""
     rows = []
     for number, document in enumerate(documents):
-        indices = list(document.mentions_by_sentence())
-        parses = load_parser(parser).parse([one_line(document.sentence(index)) for index in indices])
-        sentences = document_sentences(document, dict(zip(indices, parses, strict=True)))
+        sentences = parsed_sentences(document, parser)
         found = np.full((len(document.mentions),) * 2, OTHER)
         for link in links(load_classifier(), sentences):
             if link.relation == "subevent":

@@ -11,6 +11,7 @@ from subevent.errors import InputError
 from subevent.experiments.corpus_files import reading
 from subevent.experiments.detection import ace
 from subevent.experiments.detection.json_corpora import read_m2e2, read_minion, read_oneie
+from subevent.experiments.draws import drawn_share
 from subevent.files import fingerprint
 from subevent.models.detector.records import Annotated
 
@@ -41,6 +42,14 @@ class DetectionDataset:
     def training(self) -> list[Annotated]:
         """What a detector learns from: the training part, or for want of one the development part."""
         return self.train or self.dev
+
+    def drawn_training(self, share: float, seed: int) -> list[Annotated]:
+        """Return the sentences of a share of the training documents."""
+        documents = set(drawn_share(sorted({sentence.document for sentence in self.training}), share, seed))
+        drawn = [sentence for sentence in self.training if sentence.document in documents]
+        if not any(sentence.events for sentence in drawn):
+            raise InputError("The drawn training documents have no events; raise --train-share.")
+        return drawn
 
     def trigger_words(self) -> list[str]:
         """The text of every trigger, in every part."""

@@ -11,6 +11,7 @@ import numpy as np
 from subevent import progress
 from subevent.errors import InputError
 from subevent.experiments import metrics
+from subevent.experiments.draws import drawn_share
 from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
 from subevent.models.common.hub import encoder_stamp
@@ -80,28 +81,31 @@ class Experiment:
     knowledge: KnowledgeSource | None
     folder: Path
     """Where word vectors, events and finished runs are kept."""
+    train_share: float = 1.0
+    """The share of the training documents that each seed draws."""
 
     def runs(self, system: str, seeds: Sequence[int]) -> list[Run]:
-        parts = cache(lambda: {part: self.part_inputs(part, system) for part in PARTS})
+        parts = cache(lambda: {part: self.part_inputs(self.corpus.parts[part], system) for part in Run._fields})
 
         def quality(model: ParagraphModel) -> float:
             return self.corpus.macro_f1("dev", training.predict(model, parts()["dev"]))
 
         def run(seed: int) -> Run:
-            model = training.fit(parts()["train"], quality, system, self.settings, seed)
+            taught = self.part_inputs(drawn_share(self.corpus.parts["train"], self.train_share, seed), system)
+            model = training.fit(taught, quality, system, self.settings, seed)
             return Run(*(training.predict(model, parts()[part]) for part in Run._fields))
 
         knowledge = (
             (self.knowledge.fingerprint, encoder_stamp(self.parser)) if self.knowledge and system != BASE else None
         )
         chosen = self.settings.model_dump(exclude={"seeds"} if system == REGULARISER else {"seeds", "regulariser"})
-        key = self.corpus.parts, chosen, self.reader_stamp, system, knowledge
+        key = self.corpus.parts, chosen, self.reader_stamp, system, knowledge, self.train_share
         tracked = progress.track(seeds, f"Training {system}")
         return [cached_arrays(self._file("runs", key, seed), Run, partial(run, seed)) for seed in tracked]
 
-    def part_inputs(self, part: str, system: str) -> list[inputs.Input]:
-        documents = progress.track(self.corpus.parts[part], f"Reading the {part} part")
-        return [each for document in documents for each in self._document_inputs(document, system)]
+    def part_inputs(self, documents: Sequence[list[Paragraph]], system: str) -> list[inputs.Input]:
+        tracked = progress.track(documents, "Reading documents")
+        return [each for document in tracked for each in self._document_inputs(document, system)]
 
     @cached_property
     def _reader(self) -> inputs.WordReader:
@@ -126,8 +130,13 @@ class Experiment:
         return self.folder / kind / f"{fingerprint(_RESULTS_VERSION, *key)}.npz"
 
 
-def table(corpus: DiscourseCorpus, systems: Mapping[str, Sequence[Run]], seed: int) -> list[dict[str, Any]]:
-    """Test scores averaged over seeds: the macro average with the accuracy, then each sense."""
+def table(
+    corpus: DiscourseCorpus, systems: Mapping[str, Sequence[Run]], seed: int, drawn: bool = False
+) -> list[dict[str, Any]]:
+    """Test scores averaged over seeds: the macro average with the accuracy, then each sense.
+
+    Where the seeds have `drawn` the training documents, the intervals cover that chance too.
+    """
     counts = {
         system: np.stack([corpus.sense_counts("test", run.test) for run in runs], 1) for system, runs in systems.items()
     }
@@ -136,9 +145,10 @@ def table(corpus: DiscourseCorpus, systems: Mapping[str, Sequence[Run]], seed: i
         senses = slice(number - 1, number) if number else slice(None)
         for system, own in counts.items():
             by_seed = [np.mean([metrics.scores(*sense) for sense in run[senses]], 0) for run in own.sum(0)]
-            compared = BASE in counts and system != BASE
-            gain = metrics.paired_bootstrap(counts[BASE][:, :, senses], own[:, :, senses], seed) if compared else None
-            paper_f1, paper_accuracy = _PUBLISHED.get(system, ([None] * 5, None))
+            gain = None
+            if BASE in counts and system != BASE:
+                gain = metrics.paired_bootstrap(counts[BASE][:, :, senses], own[:, :, senses], seed, drawn)
+            paper_f1, paper_accuracy = ({} if drawn else _PUBLISHED).get(system, ([None] * 5, None))
             accuracy = round(metrics.scores(*own.sum((0, 1, 2))).recall, 1)
             rows.append(
                 {"system": system, "scope": "all", "sense": name}

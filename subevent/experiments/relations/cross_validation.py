@@ -1,7 +1,7 @@
 """Five-fold cross-validation of each system, and its table (subevent paper, Tables 2, 4 and 5)."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,30 +10,35 @@ import numpy as np
 
 from subevent import progress
 from subevent.experiments import metrics
-from subevent.experiments.relations import prior, published
-from subevent.experiments.relations.task import FOLDS, Split, Task
+from subevent.experiments.relations import priors, published
+from subevent.experiments.relations.graph_terms import GraphTerms
+from subevent.experiments.relations.priors import ANNOTATE, BOTH, KNOWLEDGE, PRIORS
+from subevent.experiments.relations.task import ALL, FOLDS, Split, Task
 from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
 from subevent.models.common.storage import cached_arrays
 from subevent.models.common.types import Floats, Indices
 from subevent.models.embeddings.knowledge_source import KnowledgeSource
-from subevent.models.relations import model
+from subevent.models.relations import decoding, model
 from subevent.models.relations.document import SCOPES
-from subevent.models.relations.example import Example
-from subevent.models.relations.knowledge import BASE, PRIOR
+from subevent.models.relations.example import Example, by_example
+from subevent.models.relations.knowledge import BASE
 from subevent.models.relations.preparing import FEATURES_VERSION, Preparer
-from subevent.models.relations.prior_model import PriorModel
 from subevent.settings.relations import RelationSettings
 
 Predictions = list[Indices]
 """The class of each instance, for each document of a task."""
 
+_SHARE_OF_ALL_PAIRS, _SHARE_OF_ANNOTATED_PAIRS = 0.1, 0.5
+"""How many of the pairs are taken to be related where no gold document tells."""
+
 
 class Fold(NamedTuple):
-    classes: Indices
-    probabilities: Floats
-    thresholds: Floats
-    epochs: Indices
+    """The probabilities that a network gave."""
+
+    test: Floats
+    reference: Floats
+    """Those of the documents that set the thresholds."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Experiment:
     preparer: Preparer
     settings: RelationSettings
     knowledge: KnowledgeSource | None
+    _terms: dict[str, list[Floats]] = field(default_factory=dict)
 
     def fingerprint(self, system: str, seed: int) -> str:
         knowledge = self.knowledge.fingerprint if self.knowledge and system != BASE else None
@@ -51,27 +57,17 @@ class Experiment:
             self.preparer.stamps,
             self.settings.model_dump(exclude={"seeds"}),
         )
-        used = (knowledge, prior.stamp()) if system == PRIOR else knowledge
-        return fingerprint(method, self.task.fingerprint(), system, used, seed)
+        return fingerprint(method, self.task.fingerprint(), system, knowledge, seed)
 
     def examples(self, system: str) -> list[Example]:
-        """Return the examples with the system's features. A prior is not among them, as it depends on the fold."""
+        """Return the examples with the system's features."""
         plain = self.task.examples(self.preparer, self.settings.recipe)
-        encoder = self.knowledge.encoder if self.knowledge and system != PRIOR else None
+        encoder = self.knowledge.encoder if self.knowledge else None
         return [self.preparer.with_knowledge(example, system, encoder) for example in plain]
 
-    @cached_property
-    def _bare_examples(self) -> list[Example]:
-        """The examples with only their pairs, which need no text encoder."""
-        return self.task.examples(self.preparer, "pair")
-
-    @cached_property
-    def _prior_terms(self) -> list[Floats]:
-        assert self.knowledge is not None
-        phrases = [self.preparer.phrases(example) for example in self._bare_examples]
-        return prior.terms(self.task.relation, self.knowledge.encoder, self._bare_examples, phrases)
-
-    def fit(self, examples: Sequence[Example], split: Split, system: str, seed: int) -> model.RelationModel:
+    def fit(
+        self, examples: Sequence[Example], split: Split, system: str, seed: int
+    ) -> tuple[model.RelationModel, Floats]:
         training, validation = ([examples[i] for i in part] for part in (split.training, split.validation))
         return model.fit(training, validation, self.task.relation, system, self.task.exhaustive, self.settings, seed)
 
@@ -81,41 +77,92 @@ class Experiment:
         """Return each seed's predictions, from the models that never saw the documents. Folds are kept in `folder`.
 
         With `size`, each fold learns from that many gold documents, which the seed draws. Only a prior can do with 0.
+        The systems with a prior share the networks of `base`.
         """
-        task, prepared = self.task, cache(partial(self.examples, system))
+        task, network, drawn = self.task, BASE if system in PRIORS else system, size is not None
+        prepared = cache(partial(self.examples, network))
 
         def run(split: Split, seed: int) -> Fold:
-            examples = self._bare_examples if size == 0 else prepared()
-            untested = sorted(set(range(len(examples))) - set(split.test))
-            if system == PRIOR:
-                examples = prior.with_priors(examples, self._prior_terms, untested)
-            fitted = (
-                PriorModel([examples[i] for i in untested], task.relation, task.exhaustive, self.settings.consistent)
-                if size == 0
-                else self.fit(examples, split, system, seed)
-            )
-            test = [examples[i] for i in split.test]
-            probabilities = fitted.probabilities(test)
-            classes = np.concatenate(list(map(fitted.decode, test, probabilities)))
-            design = fitted.design
-            return Fold(classes, np.vstack(probabilities), np.array(design.thresholds), np.array(design.epochs))
+            fitted, validation = self.fit(prepared(), split, network, seed)
+
+            def scored(positions: list[int]) -> Floats:
+                return np.vstack(fitted.probabilities([prepared()[i] for i in positions]))
+
+            return Fold(scored(split.test), scored(self._untested(split)) if drawn else validation)
 
         runs = []
-        subject = task.relation if size is None else f"{task.relation}, {size} documents"
+        subject = f"{task.relation}, {size} documents" if drawn else task.relation
         with progress.task(f"Cross-validating {system} ({subject})", FOLDS * len(seeds)) as advance:
             for seed in seeds:
                 predicted: dict[int, Indices] = {}
-                key = self.fingerprint(system, seed) + ("" if size is None else f"-from-{size}")
+                key = f"{self.fingerprint(network, seed)}-from-{size if drawn else ALL}"
                 for number in range(FOLDS):
                     split = task.split(number) if size is None else task.drawn_split(number, size, seed)
-                    fold = cached_arrays(
-                        folder / f"{key}-{number}.npz", Fold, partial(run, split, FOLDS * seed + number)
-                    )
-                    ends = np.cumsum([len(task.instances[i]) for i in split.test])
-                    predicted.update(zip(split.test, np.split(fold.classes, ends[:-1]), strict=True))
+                    file, train = folder / f"{key}-{number}.npz", partial(run, split, FOLDS * seed + number)
+                    fold = self._untrained(split) if size == 0 else cached_arrays(file, Fold, train)
+                    predicted.update(zip(split.test, self._decoded(fold, split, system, drawn), strict=True))
                     advance(1)
                 runs.append([predicted[position] for position in sorted(predicted)])
         return runs
+
+    def _decoded(self, fold: Fold, split: Split, system: str, drawn: bool) -> Predictions:
+        """Add the system's priors, and return the classes of the test documents.
+
+        A draw's validation part is too small to choose thresholds on. They pass, of the pairs outside the test fold,
+        the share that is related in the drawn documents.
+        """
+        gold, untested = self._at(split.training + split.validation), self._untested(split)
+        positions = untested if drawn else split.validation
+        test, reference = fold
+        for name, deviation in PRIORS.get(system, {}).items():
+            prior = priors.weighted_prior(self._prior_terms(name), deviation, untested, len(gold))
+            test = priors.with_prior(test, np.vstack([prior[i] for i in split.test]))
+            reference = priors.with_prior(reference, np.vstack([prior[i] for i in positions]))
+        if drawn:
+            shares = decoding.related_shares(gold) if gold else [self._assumed_share] * len(SCOPES)
+            thresholds = decoding.share_thresholds(self._at(positions), reference, shares)
+        else:
+            thresholds = decoding.best_thresholds(self._at(positions), reference)
+        examples = self._at(split.test)
+        return [
+            decoding.decode(example, own, thresholds, self.task.relation, self.settings.consistent)
+            for example, own in zip(examples, by_example(test, examples), strict=True)
+        ]
+
+    def _untrained(self, split: Split) -> Fold:
+        """Return the same probabilities for every pair."""
+        usual = np.array([1 - self._assumed_share, self._assumed_share / 2, self._assumed_share / 2], np.float32)
+        counts = (sum(len(each.pairs) for each in self._at(part)) for part in (split.test, self._untested(split)))
+        return Fold(*(np.tile(usual, (count, 1)) for count in counts))
+
+    def _prior_terms(self, name: str) -> list[Floats]:
+        """Return for each document its pairs by the two directions by the terms of a prior."""
+        if name not in self._terms:
+            relation, examples = self.task.relation, progress.track(self._bare_examples, "Scoring pairs")
+            if name == KNOWLEDGE:
+                assert self.knowledge is not None
+                graph = GraphTerms(self.knowledge.encoder, relation)
+                found = ((each.pairs, graph.of(self.preparer.phrases(each))) for each in examples)
+            else:
+                parser = self.preparer.parser
+                found = ((each.pairs, priors.annotate_terms(each.document, relation, parser)) for each in examples)
+            self._terms[name] = [terms[pairs, pairs[:, ::-1]] for pairs, terms in found]
+        return self._terms[name]
+
+    @cached_property
+    def _bare_examples(self) -> list[Example]:
+        """The examples with only their pairs, which need no text encoder."""
+        return self.task.examples(self.preparer, "pair")
+
+    @property
+    def _assumed_share(self) -> float:
+        return _SHARE_OF_ALL_PAIRS if self.task.exhaustive else _SHARE_OF_ANNOTATED_PAIRS
+
+    def _at(self, positions: Sequence[int]) -> list[Example]:
+        return [self._bare_examples[position] for position in positions]
+
+    def _untested(self, split: Split) -> list[int]:
+        return sorted(set(range(len(self.task.documents))) - set(split.test))
 
 
 def document_counts(task: Task, runs: Sequence[Predictions], scope: str) -> Indices:
@@ -133,14 +180,16 @@ def table(
 ) -> list[dict[str, Any]]:
     """Scores pooled over the test folds and averaged over seeds, with each system's gain over `base`.
 
+    The gain of `annotate+knowledge` is over `annotate`, so that the graph gets no credit for the classifier's labels.
     Where the seeds have `drawn` the training documents, the intervals cover that chance too.
     """
     rows, paper = [], {} if drawn else published.F1.get((task.dataset, task.relation), {})
-    for scope in (*SCOPES, "all"):
+    for scope in (*SCOPES, "all") if task.scope == "all" else [task.scope]:
         counts = {system: document_counts(task, runs, scope) for system, runs in systems.items()}
         for system, own in counts.items():
-            compared = BASE in counts and system != BASE
-            gain = metrics.paired_bootstrap(counts[BASE], own, seed, resample_runs=drawn) if compared else None
+            rival = ANNOTATE if system == BOTH else BASE
+            compared = rival in counts and system != rival
+            gain = metrics.paired_bootstrap(counts[rival], own, seed, resample_runs=drawn) if compared else None
             rows.append(
                 {"relation": task.relation, "system": system, "scope": scope}
                 | score_columns([metrics.scores(*run) for run in own.sum(0)])
@@ -154,7 +203,7 @@ def fold_scores(task: Task, systems: Mapping[str, Sequence[Predictions]]) -> lis
     """The F1 of each seed in each test fold."""
     folds, rows = np.array(task.folds), []
     for system, runs in systems.items():
-        for scope in SCOPES:
+        for scope in SCOPES if task.scope == "all" else [task.scope]:
             counts = document_counts(task, runs, scope)
             for fold in range(FOLDS):
                 scores = metrics.f1(counts[folds == fold].sum(0)).round(1).tolist()

@@ -38,6 +38,7 @@ class Task:
     documents: list[EventDocument]
     """The documents that have an instance, sorted by id."""
     instances: list[list[Instance]]
+    scope: str = "all"
 
     @property
     def folds(self) -> list[int]:
@@ -91,7 +92,7 @@ class Task:
                     "paper_negatives": published.NEGATIVES.get(key, (None, None))[number],
                 }
             )
-        return rows
+        return [row for row in rows if self.scope in ("all", row["scope"])]
 
 
 def training_sizes(given: int | str | Sequence[int | str], tasks: Sequence[Task]) -> list[int | None]:
@@ -115,6 +116,7 @@ def read_tasks(
     texts: Path | None = None,
     limit: int | None = None,
     for_use: bool = False,
+    scope: str = "all",
 ) -> list[Task]:
     """A task for `relation`, or for each relation that the dataset has. `limit` takes a slice of its documents.
 
@@ -124,15 +126,18 @@ def read_tasks(
     name, corpus = name.lower(), dataset(name)
     if relation is not None and relation not in RELATIONS:
         raise InputError(f"There is no relation {relation!r}; choose from {', '.join(RELATIONS)}.")
+    if scope not in (*SCOPES, "all"):
+        raise InputError(f"There is no scope {scope!r}; choose from {', '.join(SCOPES)}, all.")
     if limit is not None and limit < FOLDS:
         raise InputError(f"{FOLDS} folds need at least {FOLDS} documents; raise --documents.")
     documents, tasks = read_dataset(path, name, texts), []
     for sought in [relation] if relation else corpus.relations:
         exhaustive = corpus.exhaustive or (for_use and sought != "temporal")
-        found = [(each, instances(each, name, sought, "all", authors_labels, exhaustive)) for each in documents]
+        found = [(each, instances(each, name, sought, scope, authors_labels, exhaustive)) for each in documents]
         found = [(document, pairs) for document, pairs in found if pairs][:limit]
         if any(pair.label != OTHER for _, pairs in found for pair in pairs):
-            tasks.append(Task(name, sought, exhaustive, [each for each, _ in found], [pairs for _, pairs in found]))
+            kept = [each for each, _ in found], [pairs for _, pairs in found]
+            tasks.append(Task(name, sought, exhaustive, *kept, scope))
         elif relation is None and len(corpus.relations) > 1:
             progress.log.warning("%s has no %s links, so that relation is left out.", path, sought)
     if not tasks:

@@ -1,5 +1,6 @@
 """What a recipe sees of a document. Rows follow the document's mentions, or the example's pairs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -49,11 +50,24 @@ class Example:
     knowledge: KnowledgeFeatures
     cues: Cues | None = None
     context: EncoderFeatures | None = None
-    prior: Floats | None = None
-    """What is added to each pair's log-odds, forward and backward, once the network has scored it."""
 
     @property
     def cross(self) -> NDArray[np.bool_]:
         """Which pairs span two sentences."""
         sentences = np.array([mention.sentence for mention in self.document.mentions])[self.pairs]
         return sentences[:, 0] != sentences[:, 1]
+
+
+def by_example(rows: Floats, examples: Sequence[Example]) -> list[Floats]:
+    """Divide rows that follow the pairs of all the examples."""
+    return np.split(rows, np.cumsum([len(example.pairs) for example in examples])[:-1])
+
+
+def scope_masks(examples: Sequence[Example]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Return which of all the examples' pairs are within a sentence, and which are not."""
+    cross = np.concatenate([example.cross for example in examples])
+    return ~cross, cross
+
+
+def all_labels(examples: Sequence[Example]) -> Indices:
+    return np.concatenate([example.labels for example in examples])

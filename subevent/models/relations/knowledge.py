@@ -10,16 +10,6 @@ from subevent.models.relations.example import KnowledgeFeatures
 from subevent.phrase import Phrase
 
 BASE, LINKS, EMBEDDINGS = SYSTEMS = ("base", "links", "embeddings")
-PRIOR = "knowledge"
-"""The system that adds the graph's opinion to the log-odds of `base`. It can be evaluated, but not kept."""
-
-
-def with_prior(probabilities: Floats, prior: Floats | None) -> Floats:
-    """Add a prior to the log-odds of each pair's two directions."""
-    if prior is None:
-        return probabilities
-    odds = probabilities * np.exp(np.column_stack([np.zeros(len(prior)), prior]))
-    return (odds / odds.sum(1, keepdims=True)).astype(np.float32)
 
 
 def no_knowledge(mentions: int, pairs: int) -> KnowledgeFeatures:

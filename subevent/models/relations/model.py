@@ -9,17 +9,14 @@ import numpy as np
 import torch
 
 from subevent.device import current_device
-from subevent.models.common.hierarchy import consistent
 from subevent.models.common.hub import pinned_name
-from subevent.models.common.labels import labelled
 from subevent.models.common.storage import DamagedModel, ModelFormat
 from subevent.models.common.training import one_thread, seeded
 from subevent.models.common.types import Floats, Indices
 from subevent.models.relations import decoding
 from subevent.models.relations.document import SCOPES
 from subevent.models.relations.document_scorer import DocumentScorer, Sizes
-from subevent.models.relations.example import Example
-from subevent.models.relations.knowledge import with_prior
+from subevent.models.relations.example import Example, by_example
 from subevent.models.relations.network import Network
 from subevent.models.relations.pair_classifier import PairClassifier, pair_knowledge
 from subevent.models.relations.training import train
@@ -63,13 +60,11 @@ class RelationModel:
         """Return for each example an array of its pairs by the three classes."""
         pairs = sum(len(example.pairs) for example in examples)
         parts = [network.probabilities(network.batches(examples, False), pairs) for network in self.networks]
-        return _by_example(parts, examples)
+        return by_example(np.sum(parts, axis=0), examples)
 
     def decode(self, example: Example, probabilities: Floats) -> Indices:
-        thresholds = np.array(self.design.thresholds)[example.cross.astype(int)]
-        if self.design.consistent:
-            return consistent(example.pairs, probabilities, thresholds, self.design.relation == "subevent")
-        return labelled(probabilities, thresholds)
+        design = self.design
+        return decoding.decode(example, probabilities, design.thresholds, design.relation, design.consistent)
 
     def save(self, folder: Path) -> None:
         FORMAT.save(folder, {"design": asdict(self.design)}, self.whole)
@@ -97,8 +92,11 @@ def fit(
     exhaustive: bool,
     settings: RelationSettings,
     seed: int,
-) -> RelationModel:
-    """Train, with epochs and a threshold for each scope chosen on the validation part."""
+) -> tuple[RelationModel, Floats]:
+    """Train, with epochs and a threshold for each scope chosen on the validation part.
+
+    Returns the model, and the probabilities that it gave that part's pairs before it learnt from them.
+    """
     by_pair = settings.recipe == "pair"
     sizes = (pair_knowledge(training[0]).shape[1],) if by_pair else Sizes.of(training[0])
     encoder, precision = pinned_name(settings.encoder), settings.precision
@@ -111,15 +109,6 @@ def fit(
         epochs, parts = zip(
             *(train(network, training, validation, settings) for network in model.networks), strict=True
         )
-    probabilities = np.vstack(_by_example(parts, validation))
-    labels = np.concatenate([example.labels for example in validation])
-    cross = np.concatenate([example.cross for example in validation])
-    thresholds = [decoding.best_threshold(probabilities[scope], labels[scope]) for scope in (~cross, cross)]
-    model.design = replace(design, thresholds=thresholds, epochs=epochs)
-    return model
-
-
-def _by_example(parts: Sequence[Floats], examples: Sequence[Example]) -> list[Floats]:
-    """Return each example's probabilities, with its prior, from those that the networks gave to all the pairs."""
-    found = np.split(np.sum(parts, axis=0), np.cumsum([len(example.pairs) for example in examples])[:-1])
-    return [with_prior(each, example.prior) for each, example in zip(found, examples, strict=True)]
+    probabilities = np.sum(parts, axis=0)
+    model.design = replace(design, thresholds=decoding.best_thresholds(validation, probabilities), epochs=epochs)
+    return model, probabilities

@@ -15,7 +15,7 @@ from subevent.models.relations.example import Example
 from subevent.models.relations.network import Network
 from subevent.models.relations.pieces import split_document
 
-_BATCH = 16
+_TEXTS_PER_BATCH = 8
 _LONGEST_SENTENCE = 120
 
 
@@ -51,12 +51,17 @@ class PairClassifier(Network):
         self.knowledge.calibrate(map(pair_knowledge, examples))
 
     def batches(self, examples: Sequence[Example], training: bool) -> list[PairBatch]:
+        """Pairs with the same text go together. Nothing in it marks the two events, so it is encoded once for all."""
         inputs = [each for example in examples for each in self.inputs(example)]
         knowledge = np.concatenate([pair_knowledge(example) for example in examples])
         labels = np.concatenate([example.labels for example in examples])
         rows = np.flatnonzero(np.concatenate([example.cross for example in examples]) == (self.scope == "cross"))
-        order = torch.randperm(len(rows)).numpy() if training else np.argsort([len(inputs[row].ids) for row in rows])
-        groups = (rows[order[start : start + _BATCH]] for start in range(0, len(rows), _BATCH))
+        by_text: dict[tuple[int, ...], list[int]] = {}
+        for row in rows.tolist():
+            by_text.setdefault(tuple(inputs[row].ids), []).append(row)
+        texts = sorted(by_text, key=len)  # so that little of a batch is padding
+        parts = (texts[start : start + _TEXTS_PER_BATCH] for start in range(0, len(texts), _TEXTS_PER_BATCH))
+        groups = (np.concatenate([by_text[text] for text in part]) for part in parts)
         return [PairBatch(group, [inputs[row] for row in group], knowledge[group], labels[group]) for group in groups]
 
     def inputs(self, example: Example) -> Iterator[PairInput]:
@@ -77,9 +82,11 @@ class PairClassifier(Network):
 
     def forward(self, batch: PairBatch) -> Tensor:
         ids, second_segments, places = zip(*batch.inputs, strict=True)
+        distinct: dict[tuple[tuple[int, ...], int], int] = {}
+        rows = [distinct.setdefault(text, len(distinct)) for text in zip(map(tuple, ids), second_segments, strict=True)]
         with mixed_precision(self.precision, self.device):
-            states = self.text.run(ids, second_segments).last_hidden_state
-        events = states[torch.arange(len(ids))[:, None], torch.tensor(places)]
+            states = self.text.run([text for text, _ in distinct], [start for _, start in distinct]).last_hidden_state
+        events = states[torch.tensor(rows)[:, None], torch.tensor(places)]
         logits: Tensor = self.head(torch.cat([events.flatten(1).float(), self.knowledge([batch.knowledge])], 1))
         return logits
 

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from subevent import progress
 from subevent.models.common.training import Trainer, shuffled, train_epochs
 from subevent.models.common.types import Floats
 from subevent.models.relations.decoding import average_precision
-from subevent.models.relations.example import Example
+from subevent.models.relations.example import Example, all_labels, scope_masks
 from subevent.models.relations.network import Network
 from subevent.settings.relations import RelationSettings
 
@@ -28,12 +26,11 @@ def train(
     network.calibrate(training)
     trainer = new_trainer(network, settings.learning_rate)
     batches, held_out = network.batches(training, True), network.batches(validation, True)
-    labels = np.concatenate([example.labels for example in validation])
-    cross = np.concatenate([example.cross for example in validation])
+    labels, scopes = all_labels(validation), scope_masks(validation)
 
     def quality() -> float:
         found = network.probabilities(held_out, len(labels))
-        return sum(average_precision(found[scope], labels[scope]) for scope in (~cross, cross))
+        return sum(average_precision(found[scope], labels[scope]) for scope in scopes)
 
     def epoch(some: list[Any]) -> None:
         trainer.epoch(progress.track(shuffled(some), "Training"))

@@ -5,6 +5,7 @@ from subevent import Project
 from subevent.errors import InputError
 from subevent.experiments.discourse.readers import read_corpus
 from subevent.experiments.discourse.table3 import DiscourseCorpus, Run, table
+from subevent.models.discourse import training
 from subevent.models.discourse.paragraphs import DiscourseDocument, Relation
 from tests.relation_corpora import pipe_row, write_encoder, write_pdtb
 
@@ -61,3 +62,12 @@ def test_each_system_learns_senses_that_can_be_learnt(tmp_path, preset):
     macro = {row["system"]: row["f1"] for row in rows if row["sense"] == "macro"}
     assert macro == {"base": 100, "regulariser": 100, "links": 100}
     assert "<svg" in plot.read_text()
+
+
+def test_a_share_of_the_training_documents_is_all_that_is_learnt_from(tmp_path, monkeypatch):
+    sizes, fit = [], training.fit
+    monkeypatch.setattr(training, "fit", lambda taught, *rest: sizes.append(len(taught)) or fit(taught, *rest))
+    project, corpus = Project(tmp_path / "project", discourse={"epochs": 1, "seeds": 1}), write_pdtb(tmp_path / "pdtb")
+    for share in (1, 0.4):
+        macro, *_ = project.evaluate_discourse(corpus, "pdtb", systems=["base"], train_share=share)
+    assert sizes[1] == 0.4 * sizes[0] and macro["paper"] is None

@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 from subevent import Project, load_encoder
 from subevent.errors import InputError
 from subevent.experiments.metrics import paired_bootstrap
-from subevent.experiments.relations import prior
-from subevent.experiments.relations.cross_validation import Experiment
+from subevent.experiments.relations.cross_validation import Experiment, table
+from subevent.experiments.relations.graph_terms import GraphTerms
+from subevent.experiments.relations.priors import weighted_prior, with_prior
 from subevent.experiments.relations.task import FOLDS, Task, read_tasks, training_sizes
 from subevent.files import read_json
 from subevent.models.common.hub import SMALL_ENCODER
 from subevent.models.embeddings.knowledge_source import KnowledgeSource
-from subevent.models.relations.example import Example
-from subevent.models.relations.knowledge import no_knowledge, with_prior
 from subevent.models.relations.preparing import Preparer
 from subevent.phrase import Phrase
 from subevent.settings.relations import RelationSettings
@@ -34,7 +33,7 @@ FURTHER = {
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("curve")
     write_hieve(root / "hieve", 10)
-    write_encoder(root / "encoder", further=FURTHER)
+    write_encoder(root / "encoder", further=FURTHER, vocabulary=300_000)
     return root
 
 
@@ -80,18 +79,26 @@ def test_a_prior_is_added_to_the_log_odds():
     assert np.log(found[1:] / found[0]) == pytest.approx(np.log([2 / 7, 1 / 7]) + np.array([1, -2]))
 
 
-def test_each_relation_listens_to_its_own_edges(root):
-    phrases = [Phrase(trigger) for trigger in ("count", "cast", "election", "rig", "riot")]
-    pairs = np.array([[0, 1], [1, 2], [3, 4]])
-    example, encoder = Example(None, pairs, np.zeros(3), no_knowledge(5, 3)), load_encoder(root / "encoder")
-    found = {name: prior.terms(name, encoder, [example], [phrases])[0] for name in ("subevent", "temporal", "causal")}
-    assert {name: np.expm1(each[:, :, 0]).round().tolist() for name, each in found.items()} == {
-        "subevent": [[0, 0], [0, 7], [0, 0]],
-        "temporal": [[0, 2], [0, 0], [1, 0]],
-        "causal": [[0, 0], [0, 7], [1, 0]],
-    }
-    assert [each.shape[2] for each in found.values()] == [4, 2, 4]
-    assert (found["subevent"][1, 1] > found["subevent"][1, 0]).all()  # an election has casting, and not the reverse
+def test_a_prior_takes_its_scale_from_the_reference_and_fades_with_gold_documents():
+    terms = [np.dstack([each, 50 * each, 0 * each]) for each in np.random.default_rng(0).normal(size=(3, 20, 2))]
+    terms[2] += 1000
+    one, many = (weighted_prior(terms, 1.5, [0, 1], documents) for documents in (1, 16))
+    assert (np.mean(one[:2]), np.std(one[:2]), np.std(many[:2])) == pytest.approx((0, 1.5, 0.75))
+
+
+@pytest.mark.parametrize(
+    ("relation", "source", "target"),
+    [
+        ("subevent", "election", "cast"),
+        ("temporal", "cast", "count"),
+        ("temporal", "casting", "counting"),  # a noun counts as its verb
+        ("causal", "rig", "riot"),
+        ("causal", "rig", "unrest"),  # which the graph lacks, but is like a riot
+    ],
+)
+def test_each_relation_listens_to_its_own_edges(root, relation, source, target):
+    terms = GraphTerms(load_encoder(root / "encoder"), relation).of([Phrase(source), Phrase(target)])
+    assert terms[0, 1, 0] > terms[1, 0, 0] + 1
 
 
 @pytest.mark.parametrize("size", [0, 3])
@@ -105,10 +112,9 @@ def test_only_the_labels_of_the_drawn_documents_count(root, tmp_path, size):
     preparer, found = Preparer(SMALL_ENCODER, "en_core_web_sm", root / "features"), []
     for name, each in (("true", task), ("false", replace(task, instances=instances))):
         experiment = Experiment(each, preparer, RelationSettings(**QUICK), KnowledgeSource(root / "encoder"))
-        experiment.cross_validate("knowledge", [1], tmp_path / name, size)
-        with np.load(next((tmp_path / name).glob("*-0.npz"))) as fold:
-            found.append([array.tolist() for array in fold.values()])
-    assert found[0] == found[1]
+        [predicted] = experiment.cross_validate("knowledge", [1], tmp_path / name, size)
+        found.append([predicted[position].tolist() for position in split.test])
+    assert found[0] == found[1] and any(map(any, found[0]))
 
 
 def test_a_curve_has_rows_for_each_size_and_a_plot(root):
@@ -131,11 +137,27 @@ def test_a_curve_has_rows_for_each_size_and_a_plot(root):
     assert outputs[1].read_text().count("Gold documents") == 3
 
 
+def test_the_shipped_classifier_needs_no_graph_and_one_scope_can_be_run(root):
+    project = Project(root / "project", relations=QUICK)
+    rows = project.evaluate_relations(root / "hieve", "hieve", systems=["annotate"], train_documents=0, scope="cross")
+    assert [(row["system"], row["scope"]) for row in rows] == [("annotate", "cross")]
+    assert rows[0]["precision"] > 50
+
+
+def test_the_graph_gets_no_credit_for_what_the_classifier_knows(root):
+    [task] = read_tasks(root / "hieve", "hieve")
+    gold = [np.array([each.label for each in own]) for own in task.instances]
+    rows = table(task, {"base": [[0 * own for own in gold]], "annotate": [gold], "annotate+knowledge": [gold]}, 0)
+    assert [row["gain"] for row in rows if row["scope"] == "all"] == [None, 100, 0]
+
+
 def test_what_cannot_be_run_is_refused(root, tmp_path):
     project = Project(tmp_path / "project", relations=QUICK)
     faults = {
         "pass --knowledge": {},
         "add --system knowledge": {"knowledge": root / "encoder", "systems": ["base"]},
+        "no scope 'near'": {"scope": "near"},
+        "annotate.knowledge needs subevent knowledge": {"systems": ["annotate+knowledge"]},
         "leave out --train-documents": {"predictions": tmp_path / "mine.csv"},
     }
     for message, options in faults.items():

@@ -74,7 +74,7 @@ def test_the_paper_recipe_joins_two_sentences_by_sep_and_finds_the_event_words(p
 def test_the_paper_recipe_learns_a_model_for_each_scope_and_can_be_kept(preparer, task, tmp_path):
     examples = task.examples(preparer, "pair")
     settings = Settings.load(preset="paper").relations.changed(encoder=SMALL_ENCODER, epochs=5, learning_rate=4e-4)
-    fitted = fit(examples[:6], examples[6:], "subevent", "base", True, settings, 1)
+    fitted, _ = fit(examples[:6], examples[6:], "subevent", "base", True, settings, 1)
     assert [network.scope for network in fitted.networks] == ["intra", "cross"]
     fitted.save(tmp_path)
     [before], [after] = (model.probabilities(examples[7:]) for model in (fitted, RelationModel.load(tmp_path)))
@@ -91,7 +91,7 @@ def test_knowledge_is_used_and_a_document_does_not_depend_on_its_batch(preparer,
             replace(example, labels=labels, knowledge=example.knowledge._replace(pairs=np.eye(3)[labels, 1:]))
         )
     settings = Settings.load().relations.changed(encoder=SMALL_ENCODER, learning_rate=0.01)
-    fitted = fit(examples[:32], examples[32:40], "causal", "links", True, settings, 1)
+    fitted, _ = fit(examples[:32], examples[32:40], "causal", "links", True, settings, 1)
     together = fitted.probabilities([*examples[40:], *examples[:20]])
     right = np.vstack(together[:8]).argmax(1) == np.concatenate([example.labels for example in examples[40:]])
     assert right.mean() > 0.9
