@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
@@ -43,10 +44,10 @@ class _StandardError(logging.Handler):
 def task(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Show work in progress; yields a function that takes the amount newly done.
 
-    A terminal gets a bar. A log file gets a line now and then. A task inside another gets no bar of its own.
+    A terminal gets a bar. A log file gets a line now and then. A nested or background task gets no bar.
     """
     global _drawing
-    if not (_shown and sys.stderr.isatty()) or _drawing:
+    if not (_shown and sys.stderr.isatty()) or _drawing or threading.current_thread() is not threading.main_thread():
         yield _line_reporter(description, total)
         return
     from rich.console import Console

@@ -6,7 +6,7 @@ from typing import Any
 
 from subevent import progress
 from subevent.api.downloads import fetch_for_build
-from subevent.api.ingesting import ingest
+from subevent.api.ingesting import inputs_stored
 from subevent.api.outcome import Outcome
 from subevent.api.removing import finish_removal
 from subevent.errors import AssetError, InputError, ProjectError
@@ -17,6 +17,7 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
+from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
 from subevent.stages.runner import Runner, running
@@ -33,10 +34,11 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
     with running(workspace, keep_models) as runner:
         workspace.database.require_usable()
         fetch_for_build(workspace)
-        skipped = ingest(workspace, inputs, options).skipped
-        _check(runner)  # readers get the checked pairs while the models are trained
+        with inputs_stored(workspace, inputs, options) as report, workspace.database.starting():
+            runner.update(INGEST)
+            _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
-        return Outcome(status(workspace), skipped)
+        return Outcome(status(workspace), report.skipped)
 
 
 def demo(workspace: Workspace) -> Outcome:

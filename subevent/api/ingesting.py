@@ -1,6 +1,8 @@
 """Getting text into the project folder, and showing the hits of any text. None of this needs the database."""
 
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import polars as pl
@@ -18,7 +20,7 @@ from subevent.ingest.readers.documents import prose_documents
 from subevent.ingest.readers.records import Entry, RawDocument, ReadOptions, Report
 from subevent.ingest.shards import Shards
 from subevent.stages.ingest import INGEST, NOUNS
-from subevent.stages.runner import running
+from subevent.stages.runner import Runner, running
 from subevent.tables import read_table
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import ingest_settings, open_corpus
@@ -27,6 +29,13 @@ HIT_COLUMNS = ("relation", "source", "target", "pattern", "sentence", "document"
 
 
 def ingest(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Outcome:
+    with inputs_stored(workspace, inputs, options) as report:
+        return Outcome([Runner(workspace).update(INGEST).counts()], report.skipped)
+
+
+@contextmanager
+def inputs_stored(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) -> Iterator[Report]:
+    """Read files into the corpus, and hold the writer's lock for the block. Nothing is parsed yet."""
     if workspace.settings.ray:
         require_reachable(workspace.settings.ray)
     with named_files(inputs, open_corpus(workspace), workspace.folder) as files, running(workspace) as runner:
@@ -40,7 +49,7 @@ def ingest(workspace: Workspace, inputs: Inputs, options: ReadOptions | None) ->
                 f"{len(gone):,}",
                 gone[0],
             )
-        return Outcome([runner.update(INGEST).counts()], report.skipped)
+        yield report
 
 
 def extract(workspace: Workspace, inputs: Inputs | None, options: ReadOptions | None, texts: Texts | None) -> Outcome:

@@ -87,13 +87,12 @@ class LocalServer:
         if shutil.disk_usage(self.home).free < _LEAST_FREE_BYTES:  # it would hang, unable to say why
             raise DatabaseError(f"There is no room for Neo4j in {self.home}; free some disk space and try again.")
         self.home.chmod(0o700)
-        with FileLock(self.home / "start.lock"):
+        with progress.task("Starting Neo4j"), FileLock(self.home / "start.lock"):
             if running := self.running():
                 return running
             self.stop(at_once=True)  # one whose start was interrupted, or whose folder was moved or deleted
             progress.log.info("Starting this project's Neo4j; it runs until `subevent db stop`.")
-            with progress.task("Starting Neo4j"):
-                return self._launch(java, heap, page_cache)
+            return self._launch(java, heap, page_cache)
 
     def stop(self, at_once: bool = False) -> bool:
         """Stop the server; False if it was not running. `at_once` leaves it to recover at its next start."""

@@ -1,15 +1,16 @@
 """A project's database: the user's own server if `NEO4J_URI` is set, and otherwise the local one."""
 
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from subevent.cypher import statement
-from subevent.errors import DatabaseError, ProjectError
+from subevent.errors import DatabaseError, ProjectError, SubeventError
 from subevent.kg import ownership
 from subevent.kg.connection import Address, Connection, Halted, Rows
-from subevent.kg.server import USER, LocalServer
+from subevent.kg.server import USER, LocalServer, Running
 from subevent.settings import Settings
 
 
@@ -43,6 +44,27 @@ class Database:
             raise DatabaseError(
                 f"The local Neo4j cannot open its database; delete {self.server.home}, and run `subevent build`."
             ) from error
+
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """Start the local server, if it is the one in use, while the block does other work.
+
+        `connect` waits for it. If the start fails, `connect` tries again and gives the reason.
+        """
+
+        def start() -> None:
+            with suppress(SubeventError, OSError):
+                if not Address.from_environment():
+                    self._started_server()
+
+        thread = threading.Thread(target=start, name="starting Neo4j", daemon=True)
+        thread.start()
+        try:
+            yield
+        except Exception:  # but Ctrl-C does not wait
+            thread.join()
+            raise
+        thread.join()
 
     def graph(self) -> ownership.WholeGraph:
         """Return a reader's connection, on which a read fails unless what it reads is complete from start to end.
@@ -122,8 +144,11 @@ class Database:
     def _is_there(self) -> bool:
         return bool(Address.from_environment() or self.server.has_data)
 
+    def _started_server(self) -> Running:
+        return self.server.start(self._settings.database.heap, self._settings.database.page_cache)
+
     def _local_connection(self) -> Connection:
-        running = self.server.start(self._settings.database.heap, self._settings.database.page_cache)
+        running = self._started_server()
         connection = self._connected(Address(running.bolt, USER, self.server.password, "neo4j", self.namespace))
         connection.read(statement("project/read"))  # a server whose database has halted still accepts connections
         return connection

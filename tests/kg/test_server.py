@@ -5,17 +5,19 @@ import shutil
 import stat
 import subprocess
 import sys
+import threading
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from subevent import Project, assets, vectors
-from subevent.errors import DatabaseError, ProjectError
+from subevent.errors import DatabaseError, InputError, ProjectError
+from subevent.ingest.spacy_parser import SpacyParser
 from subevent.kg.connection import Address, Connection
 from subevent.kg.server import USER, LocalServer
 from subevent.kg.sync import Sync
-from tests.newsroom import contents, dump, new_project, story_files, workspace_of
+from tests.newsroom import contents, dump, eventually, new_project, story_files, workspace_of
 
 
 @pytest.fixture(scope="module")
@@ -107,6 +109,29 @@ def test_a_server_that_finds_no_room_midway_through_a_transaction(local, monkeyp
         process.rlimit(psutil.RLIMIT_FSIZE, (log.stat().st_size + 100,) * 2)
 
     interrupted_by(fill, local, monkeypatch, "disk is full")
+
+
+def test_a_build_starts_its_server_while_it_parses_but_not_for_bad_input(tmp_path, monkeypatch):
+    attempts = []
+
+    def fail(*_):
+        attempts.append(threading.current_thread() is threading.main_thread())
+        raise DatabaseError("It did not start.")
+
+    def parse_once_tried(self, texts, parse=SpacyParser.parse):
+        eventually(lambda: attempts)
+        return parse(self, texts)
+
+    monkeypatch.setattr(LocalServer, "start", fail)
+    monkeypatch.setattr(SpacyParser, "parse", parse_once_tried)
+    (tmp_path / "empty.txt").touch()
+    with new_project(tmp_path / "p") as project:
+        with pytest.raises(InputError, match="is empty"):
+            project.build(tmp_path / "empty.txt")
+        assert attempts == []
+        with pytest.raises(DatabaseError, match="did not start"):
+            project.build(story_files(tmp_path, "riot"))
+    assert attempts == [False, True]
 
 
 def test_no_server_starts_on_a_full_disk(tmp_path, monkeypatch):
