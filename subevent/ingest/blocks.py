@@ -48,7 +48,10 @@ class Block:
         return self.name.startswith(GIVEN_TREES)
 
     def cache(self, kind: str, key: str) -> Path:
-        """Where to keep what is computed from this block. It is deleted when the block loses a sentence."""
+        """Where to keep what is computed from this block.
+
+        When the block loses a sentence, a `SentenceCache`'s file loses its rows, and any other file is deleted.
+        """
         return self.corpus / "cache" / f"{kind}-{key}" / self.path.name
 
     @property

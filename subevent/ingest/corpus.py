@@ -13,6 +13,7 @@ import polars as pl
 from subevent.errors import damaged_file
 from subevent.files import discard, fingerprint, flush, read_record, write_json
 from subevent.ingest.blocks import Block
+from subevent.ingest.cached_findings import keep_findings, vocabulary_of
 from subevent.ingest.deletions import DeletionList
 from subevent.schema import DOCUMENTS, SENTENCES
 from subevent.tables import content_digest, is_readable, read_table, scan_tables, write_table
@@ -195,8 +196,12 @@ class Corpus:
         if 0 < len(kept) < len(ids):
             is_kept = pl.col("id").is_in(kept.implode())
             for file in (folder / block.path.name for folder in self.derived_folders()):
-                if file.parents[1].name == "parses" and is_readable(file):
+                if not is_readable(file):
+                    discard(file)
+                elif file.parents[1].name == "parses":
                     write_table(read_table(file).filter(is_kept), file)
+                elif vocabulary := vocabulary_of(file):
+                    keep_findings(file, kept, vocabulary)
                 else:
                     discard(file)
             write_table(read_table(block.path).filter(is_kept), block.path, durable=True)

@@ -3,7 +3,6 @@
 A growing corpus keeps teaching event nouns and the types of names. Only the sentences that have them are read again.
 """
 
-import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,11 +11,11 @@ from typing import Any
 import polars as pl
 
 from subevent.ingest.blocks import Block, ParsedBlock
+from subevent.ingest.cached_findings import Vocabulary, vocabulary_of, write_findings
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.event_phrases import possible_nouns
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
-from subevent.tables import write_table
 
 
 @dataclass(frozen=True)
@@ -51,14 +50,7 @@ class SentenceCache:
             found = parsed.apply(lambda parse: (self.rule(parse) or blank, possible_nouns(parse)), new)
             rows = [(id, nouns, *row) for id, (own, nouns) in found.items() for row in own]
             table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
-            write_table(
-                table,
-                file,
-                {
-                    "learnt_nouns": json.dumps(self.learnt_nouns),
-                    "name_types": json.dumps([*parsed.block.name_types().items()]),
-                },
-            )
+            write_findings(table, file, Vocabulary(self.learnt_nouns, parsed.block.name_types()))
         return table.filter(is_wanted).drop("nouns")
 
     def gather(self, corpus: Corpus, ids: pl.Series, parser: str, shards: Shards, description: str) -> pl.DataFrame:
@@ -74,9 +66,7 @@ class SentenceCache:
 
     def _changes(self, block: Block) -> tuple[list[str], list[int]]:
         """Return the nouns learnt or lost since the cache was written, and the sentences whose names were retyped."""
-        with block.cache(self.kind, self.key).open("rb") as file:
-            written = pl.read_parquet_metadata(file)
-        nouns = set(json.loads(written["learnt_nouns"])) ^ set(self.learnt_nouns)
-        before, now = dict(json.loads(written.get("name_types", "[]"))), block.name_types()
+        earlier_nouns, before = vocabulary_of(block.cache(self.kind, self.key)) or Vocabulary((), {})
+        nouns, now = set(earlier_nouns) ^ set(self.learnt_nouns), block.name_types()
         retyped = [id for id in before.keys() | now.keys() if before.get(id) != now.get(id)]
         return sorted({name.rpartition(" ")[2] for name in nouns}), retyped

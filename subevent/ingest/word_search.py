@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 
 import polars as pl
 
@@ -22,16 +22,21 @@ _TRIGGERS, _ARGUMENTS = ["trigger_0", "trigger_1"], ["argument_0", "argument_1"]
 
 def word_forms(lemmas: Iterable[str]) -> pl.DataFrame:
     """Each `lemma` with every `form` that it may have in a text, and with some that are no words."""
-    irregular = defaultdict(list)
-    for form, lemma in (*wordnet.irregular_forms("n"), *wordnet.irregular_forms("v")):
-        irregular[lemma].append(form)
     rows: set[tuple[str, str]] = set()
     for lemma in set(lemmas):
         last = lemma.rpartition("-")[2]
         stems = last, last + last[-1:], last[:-1] + {"e": "", "y": "i"}.get(last[-1:], last[-1:])
         endings = (stem + ending for stem in stems for ending in ("es", "ed", "ing"))
-        rows.update((lemma, form) for form in (last, f"{last}s", *endings, *irregular[lemma]))
+        rows.update((lemma, form) for form in (last, f"{last}s", *endings, *_irregular_forms().get(lemma, ())))
     return pl.DataFrame(sorted(rows), {"lemma": pl.String, "form": pl.String}, orient="row")
+
+
+@cache
+def _irregular_forms() -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    for form, lemma in (*wordnet.irregular_forms("n"), *wordnet.irregular_forms("v")):
+        forms[lemma].append(form)
+    return forms
 
 
 def lemmas_in(sentences: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:

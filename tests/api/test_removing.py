@@ -8,11 +8,12 @@ import pytest
 
 from subevent import Project, ReadOptions
 from subevent.errors import InputError, UnconfirmedRemoval
+from subevent.ingest.patterns import Patterns
 from subevent.stages.runner import running
 from subevent.stages.steps import STEPS
 from tests.api.test_faults import killed_at
 from tests.api.test_stored_data import texts
-from tests.newsroom import STORIES, contents, dump, new_project, stored_text, story_files, story_table
+from tests.newsroom import STORIES, contents, dump, mined, new_project, stored_text, story_files, story_table
 
 
 def test_a_removal_lasts_through_changes_and_new_names_until_it_is_undone(tmp_path):
@@ -35,6 +36,20 @@ def test_a_removal_lasts_through_changes_and_new_names_until_it_is_undone(tmp_pa
         project.undo_remove("news/wire.jsonl#vote")
     assert project.undo_remove(removed) == {"documents": 2}
     assert project.removed() == [] and len(texts(project)) == 4
+
+
+def test_a_removal_reads_no_other_sentence_again_and_leaves_no_name_in_a_cache(tmp_path, monkeypatch):
+    project, [riot] = new_project(tmp_path / "p"), story_files(tmp_path, "riot")
+    (tmp_path / "war.txt").write_text("They met Dr. Quillfeather. Quillfeather was wounded during the war.")
+    project.ingest([riot, tmp_path / "war.txt"])
+    assert any(b"Quillfeather" in data for name, data in contents(project.folder).items() if "cache/hits" in name)
+    with monkeypatch.context() as patch:
+        patch.setattr(Patterns, "hits", None)
+        project.remove(tmp_path / "war.txt")
+    assert not any(b"Quillfeather" in data for data in contents(project.folder).values())
+    at_once = new_project(tmp_path / "at once")
+    at_once.ingest(riot)
+    assert mined(project)[0] == mined(at_once)[0]
 
 
 def test_a_removal_follows_a_record_whose_number_shifts(tmp_path):

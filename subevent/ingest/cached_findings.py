@@ -1,0 +1,40 @@
+"""The file in which a `SentenceCache` keeps a block's findings, with the nouns and names that they were found with."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from subevent.tables import read_table, write_table
+
+
+class Vocabulary(NamedTuple):
+    """What the rest of the corpus had taught when a block's sentences were read."""
+
+    learnt_nouns: Sequence[str]
+    name_types: dict[int, dict[str, str]]
+    """As `Block.name_types`."""
+
+
+def write_findings(table: pl.DataFrame, file: Path, vocabulary: Vocabulary) -> None:
+    nouns, types = vocabulary
+    write_table(table, file, {"learnt_nouns": json.dumps(nouns), "name_types": json.dumps([*types.items()])})
+
+
+def vocabulary_of(file: Path) -> Vocabulary | None:
+    """Return what a table's findings were found with, or None for a table of another kind."""
+    with file.open("rb") as opened:
+        written = pl.read_parquet_metadata(opened)
+    if "learnt_nouns" not in written:
+        return None
+    return Vocabulary(json.loads(written["learnt_nouns"]), dict(json.loads(written.get("name_types", "[]"))))
+
+
+def keep_findings(file: Path, sentences: pl.Series, vocabulary: Vocabulary) -> None:
+    """Erase what a file holds of all but some sentences."""
+    kept = set(sentences)
+    types = {id: names for id, names in vocabulary.name_types.items() if id in kept}
+    table = read_table(file).filter(pl.col("sentence").is_in(sentences.implode()))
+    write_findings(table, file, vocabulary._replace(name_types=types))
