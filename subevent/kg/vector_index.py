@@ -6,21 +6,25 @@ from typing import Any
 from subevent import progress
 from subevent.cypher import statement
 from subevent.kg.connection import Connection, Rows
+from subevent.kg.namespace import stored_name
 
 _NUMBER_BATCH_SIZE = 250_000
 _NODE_BATCH_SIZE = 5_000
+_FEW_VECTORS = 100
 
 
 def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any, model: str | None = None) -> None:
     """Make these the only vectors. Those that the same `model` wrote before stay.
 
-    Otherwise the index is built afterwards, which is faster and lets their length change.
+    Otherwise the index is built afterwards, which is faster and lets their length change. A few vectors go into the
+    index that is there, since dropping one makes Neo4j plan every query again.
     """
     [held] = connection.read(statement("embeddings/held"))
     kept = set(held["phrases"]).intersection(phrases) if model and held["model"] == model else set()
     if not kept:
         connection.write(statement("project/stamp"), stamps={"vectors_model": None})
-        connection.write(statement("embeddings/drop_index"))
+        if len(phrases) > _FEW_VECTORS or _indexed_size(connection) != vectors.shape[1]:
+            connection.write(statement("embeddings/drop_index"))
     stale = [phrase for phrase in held["phrases"] if phrase not in kept]
     for start in range(0, len(stale), _NODE_BATCH_SIZE):
         connection.write(statement("embeddings/clear"), phrases=stale[start : start + _NODE_BATCH_SIZE])
@@ -37,6 +41,11 @@ def write_vectors(connection: Connection, phrases: Sequence[str], vectors: Any, 
     with progress.task("Indexing embeddings"):
         connection.write(statement("embeddings/create_index", size=str(vectors.shape[1])))
         connection.read(statement("embeddings/await_index"))
+
+
+def _indexed_size(connection: Connection) -> int | None:
+    name = stored_name("subevent_event_embedding", connection.address.namespace)
+    return next((row["size"] for row in connection.read(statement("embeddings/index_size"), name=name)), None)
 
 
 def stored_vector(connection: Connection, phrase: str) -> list[float] | None:
