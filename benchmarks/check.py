@@ -100,7 +100,7 @@ def main(folder: Path, preset: str = "default") -> None:
             job = Job(Workspace(project.folder), "benchmark", "done")
             checked = Checked.load(project.folder / "derived" / "check")
             with job.writing_graph() as store:
-                graph = semantic_check.as_graph(checked, semantic_check.exported(checked, store))
+                graph = semantic_check.exported(checked, store)
             threshold = CHECK.result(job.workspace).similarity
             time_similarity(checked.events["phrase"].to_list(), word_vectors(job.workspace), threshold)
             peer = time_slpa(graph)

@@ -48,7 +48,8 @@ def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     workspace, settings = Workspace(project.folder), project.settings.check.changed(**changes)
     pairs = candidates.merged(stated_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
-    semantic_check.cluster(checked, semantic_check.edge_tables(checked), settings, seed, project.settings.workers)
+    edges = {kind: [table.get_columns()] for kind, table in semantic_check.edge_tables(checked).items()}
+    semantic_check.cluster(checked, semantic_check.as_graph(checked, edges), settings, seed, project.settings.workers)
     return load_judge(scorer=settings.scorer)(checked.candidates)
 
 

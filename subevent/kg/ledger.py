@@ -60,6 +60,9 @@ class Difference:
     def __init__(self, entry: pl.DataFrame, wanted: pl.DataFrame, keys: list[str], prune: bool) -> None:
         hashes, columns = hashed(wanted, keys), wanted.drop(keys).columns
         entry = pl.concat([entry, hashes.clear()], how="diagonal")  # a value that was never written has no hash
+        if entry.select(hashes.columns).equals(hashes):  # the usual case, which needs none of the joins below
+            self.altered, self.new, self.stale, self.entry = wanted.clear(), wanted.clear(), entry.clear(), entry
+            return
         both = hashes.join(entry, on=keys, suffix="_old")
         differs = both.select(*keys, *(pl.col(name).ne_missing(pl.col(f"{name}_old")) for name in columns))
         changed = [name for name in columns if differs[name].any()]
@@ -70,9 +73,8 @@ class Difference:
         self.new = wanted.join(entry, on=keys, how="anti", maintain_order="left")
         others = entry.join(wanted, on=keys, how="anti")
         self.stale = others if prune else others.clear()
-        self.entry = pl.concat(
-            [hashes.join(entry.drop(columns), on=keys, how="left"), others.clear() if prune else others], how="diagonal"
-        )
+        written = hashes.join(entry.drop(columns), on=keys, how="left", maintain_order="left")
+        self.entry = pl.concat([written, others.clear() if prune else others], how="diagonal")
         """The table's entry once these writes are done."""
 
     def is_empty(self) -> bool:

@@ -1,8 +1,10 @@
 """The definition-guided semantic check (section 4.2): load its graph into Neo4j, export it, and cluster it."""
 
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -52,14 +54,12 @@ def event_nodes(phrases: pl.Series) -> pl.DataFrame:
     return table.with_columns(trigger=phrase.str.extract(TRIGGER_PATTERN), name=phrase.str.replace_all(r"[\[\]]", ""))
 
 
-def construct(candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSettings) -> tuple[Checked, float]:
+def construct(
+    candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSettings, workers: int = 1
+) -> tuple[Checked, float]:
     """Section 4.2.1. Returns the graph, in which each candidate has its `definition_fit`, and the threshold used."""
     events = event_nodes(pl.concat([candidates["source"], candidates["target"]]))
-    means = similarity.phrase_vectors(events["phrase"].to_list(), vectors)
-    threshold = settings.similarity
-    if threshold is None:
-        threshold = similarity.threshold_at_density(means, settings.density)
-    similar_to = similarity.similarity_edges(events["phrase"], means, threshold, settings.neighbours)
+    similar_to, threshold = similarity.similarity_edges(events["phrase"], vectors, settings, workers)
     defined = define(candidates, vectors, threshold, settings.definitions)
     candidates = candidates.join(defined.fit, on=PAIR_COLUMNS, how="left", maintain_order="left")
     return Checked(candidates, events, defined.nodes, similar_to, defined.defined_by, defined.suggests), threshold
@@ -75,38 +75,44 @@ def load(checked: Checked, store: Sync) -> None:
     store.sync({"Definition": checked.definitions}, edge_tables(checked))
 
 
-def exported(checked: Checked, store: Store) -> dict[str, pl.DataFrame]:
-    """`edge_tables` as Neo4j holds them."""
-    return {kind: store.edges(kind, table.drop(PAIR_COLUMNS).schema) for kind, table in edge_tables(checked).items()}
+def exported(checked: Checked, store: Store) -> Graph:
+    """Return `edge_tables` as Neo4j holds them. They are numbered a page at a time, so that no key is kept."""
+    tables = edge_tables(checked)
+    return as_graph(
+        checked, {kind: store.pages(kind, table.drop(PAIR_COLUMNS).columns) for kind, table in tables.items()}
+    )
 
 
-def as_graph(checked: Checked, edges: dict[str, pl.DataFrame]) -> Graph:
-    """Nodes are numbered in key order, events first. Edges stay in the order given, and weigh 1 by default."""
-    keys = {"Event": checked.events["phrase"], "Definition": checked.definitions["synset"]}
-    offsets = {"Event": 0, "Definition": len(checked.events)}
+def as_graph(checked: Checked, edges: Mapping[str, Iterable[Sequence[Collection[Any]]]]) -> Graph:
+    """Make a graph of pages of edges by type. A page has columns of sources and targets, and may have one of weights.
 
-    def numbers(end: int) -> np.ndarray:
-        columns = [(table[PAIR_COLUMNS[end]], RELATIONSHIPS[kind].ends[end]) for kind, table in edges.items()]
-        parts = [
-            column.cast(pl.Enum(keys[label])).to_physical().cast(pl.Int32) + offsets[label] for column, label in columns
-        ]
-        return pl.concat(parts).to_numpy()
+    Nodes are numbered in key order, events first. Edges stay in the order given, and weigh 1 by default.
+    """
+    numbers = {
+        "Event": dict(zip(checked.events["phrase"], count())),
+        "Definition": dict(zip(checked.definitions["synset"], count(len(checked.events)))),
+    }
+    first, second, weights = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0, np.float32)]
+    for kind, pages in edges.items():
+        for page in pages:
+            for parts, label, keys in zip((first, second), RELATIONSHIPS[kind].ends, page, strict=False):
+                parts.append(np.fromiter(map(numbers[label].__getitem__, keys), np.int32))
+            weights.append(np.array(page[2], np.float32) if len(page) > 2 else np.ones(len(page[0]), np.float32))
+    return Graph(
+        sum(map(len, numbers.values())), np.concatenate(first), np.concatenate(second), np.concatenate(weights)
+    )
 
-    weights = pl.concat(edges.values(), how="diagonal")["weight"].fill_null(1).to_numpy().astype(np.float32)
-    return Graph(sum(map(len, keys.values())), numbers(0), numbers(1), weights)
 
-
-def cluster(checked: Checked, edges: dict[str, pl.DataFrame], settings: CheckSettings, seed: int, workers: int) -> None:
-    """Section 4.2.2. Gives nodes their `communities` and candidates their `agreement`."""
-    graph = as_graph(checked, edges)
+def cluster(checked: Checked, graph: Graph, settings: CheckSettings, seed: int, workers: int) -> None:
+    """Section 4.2.2. Gives nodes their `communities`, and candidates, the first edges, their `agreement`."""
     labels, agreement = consensus(graph, settings.runs, settings.rounds, settings.label_share, seed, workers)
-    pairs = edges["CANDIDATE"].select(PAIR_COLUMNS)
-    pairs = pairs.with_columns(agreement=pl.Series(agreement[: len(pairs)]).round(4))
+    phrases, size = checked.events["phrase"], len(checked.candidates)
+    ends = {"source": phrases.gather(graph.first[:size]), "target": phrases.gather(graph.second[:size])}
+    pairs = pl.DataFrame(ends | {"agreement": pl.Series(agreement[:size]).round(4)})
     checked.candidates = checked.candidates.join(pairs, on=PAIR_COLUMNS, maintain_order="left")
     checked.definitions = checked.definitions.with_columns(_communities(labels[len(checked.events) :]))
     checked.events = checked.events.with_columns(_communities(labels[: len(checked.events)]))
 
 
 def _communities(labels: Labels) -> pl.Series:
-    kept = [[label for label in row if label >= 0] for row in labels.tolist()]
-    return pl.Series("communities", kept, pl.List(pl.Int64))
+    return pl.Series("communities", labels.astype(np.int64)).arr.to_list().list.filter(pl.element() >= 0)

@@ -12,13 +12,17 @@ from numpy.typing import NDArray
 
 from subevent import progress
 from subevent.phrase import Phrase
+from subevent.settings.graph import CheckSettings
 from subevent.vectors import Matrix, WordVectors
 
 GOOGLE_NEWS_THRESHOLD = 0.3
+MOST_COMPARED_IN_FULL = 50_000
+"""Among more phrases than this, an index finds the nearest, and misses a few."""
 
 _BLOCK_CELLS = 1 << 23
 _DENSITY_SAMPLE = 3_000
 _ROUNDING = 1e-5
+_SHORTLIST_FACTOR = 4
 _STRETCH = 128
 
 
@@ -37,11 +41,36 @@ def threshold_at_density(means: Matrix, density: float) -> float:
     return max(0.0, round(float(np.quantile(scores, 1 - density)), 4))
 
 
-def similar_pairs(means: Matrix, threshold: float, neighbours: int = 0) -> pl.DataFrame:
+def similar_pairs(means: Matrix, threshold: float, neighbours: int = 0, workers: int = 1) -> pl.DataFrame:
     """`first` < `second` and `weight` for the rows more similar than `threshold`.
 
     With `neighbours`, a pair must also be among that many nearest to one of its rows.
     """
+    is_large = neighbours and len(means) > MOST_COMPARED_IN_FULL
+    pairs = _indexed_pairs(means, neighbours, workers) if is_large else _compared_pairs(means, threshold, neighbours)
+    table = pl.DataFrame({"first": pairs[:, 0], "second": pairs[:, 1], "weight": _exact(means, pairs)})
+    table = table.filter(pl.col("weight") > threshold)
+    return table.unique(["first", "second"]).sort("first", "second") if neighbours else table
+
+
+def _indexed_pairs(means: Matrix, neighbours: int, workers: int) -> NDArray[np.int32]:
+    """Pair each row with the nearest of those that an index suggests."""
+    from subevent.kg.neighbour_index import likely_neighbours
+
+    found, start = [], 0
+    for others in likely_neighbours(means, _SHORTLIST_FACTOR * neighbours, workers):
+        own = np.arange(start, start := start + len(others))[:, None]
+        pairs = np.stack(np.broadcast_arrays(own, np.where(others < 0, own, others)), axis=2).astype(np.int32)
+        weights = _exact(means, pairs.reshape(-1, 2)).reshape(others.shape)
+        weights[pairs[..., 1] == own] = -np.inf
+        nearest = np.lexsort((others, -weights))[:, :neighbours, None]
+        kept = np.take_along_axis(pairs, nearest, axis=1).reshape(-1, 2)
+        found.append(np.sort(kept[kept[:, 0] != kept[:, 1]]))
+    return np.concatenate(found)
+
+
+def _compared_pairs(means: Matrix, threshold: float, neighbours: int) -> NDArray[np.int32]:
+    """Compare every two rows, a block at a time."""
     found, floor = [np.empty((0, 2), np.int32)], np.float32(threshold - _ROUNDING)
     best, where = np.full((len(means), neighbours), floor), np.full((len(means), neighbours), -1, np.int32)
     worst = np.full(len(means), floor)
@@ -55,10 +84,7 @@ def similar_pairs(means: Matrix, threshold: float, neighbours: int = 0) -> pl.Da
         else:
             found.append(_above(block, start, floor))
     found.append(np.sort(np.column_stack([np.nonzero(where >= 0)[0].astype(np.int32), where[where >= 0]])))
-    pairs = np.concatenate(found)
-    table = pl.DataFrame({"first": pairs[:, 0], "second": pairs[:, 1], "weight": _exact(means, pairs)})
-    table = table.filter(pl.col("weight") > threshold)
-    return table.unique(["first", "second"]).sort("first", "second") if neighbours else table
+    return np.concatenate(found)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -115,8 +141,12 @@ def _exact(means: Matrix, pairs: NDArray[np.int32]) -> NDArray[np.float64]:
     return weights
 
 
-def similarity_edges(phrases: pl.Series, means: Matrix, threshold: float, neighbours: int) -> pl.DataFrame:
-    """The `SIMILAR_TO` table."""
-    pairs = similar_pairs(means, threshold, neighbours)
+def similarity_edges(
+    phrases: pl.Series, vectors: WordVectors, settings: CheckSettings, workers: int
+) -> tuple[pl.DataFrame, float]:
+    """Return the `SIMILAR_TO` table, and the threshold that it was made with."""
+    means = phrase_vectors(phrases.to_list(), vectors)
+    threshold = threshold_at_density(means, settings.density) if settings.similarity is None else settings.similarity
+    pairs = similar_pairs(means, threshold, settings.neighbours, workers)
     ends = {"source": phrases.gather(pairs["first"]), "target": phrases.gather(pairs["second"])}
-    return pl.DataFrame(ends | {"weight": pairs["weight"].round(4)})
+    return pl.DataFrame(ends | {"weight": pairs["weight"].round(4)}), threshold

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -107,17 +108,18 @@ class Sync(Store):
         return {key: known[key] for key in distinct if key in known}
 
     def _write_edges(self, name: str, kind: str, table: pl.DataFrame) -> None:
+        if table.is_empty():
+            return
         start, end = RELATIONSHIPS[kind].ends
-        table = table.sort(PAIR_COLUMNS)
-        for column, label in zip(PAIR_COLUMNS, (start, end), strict=True):
-            ids = map(self._found(label, table[column]).get, table[column].to_list())
-            table = table.with_columns(pl.Series(column, list(ids), pl.String))
+        sources, targets = table["source"].unique(), table["target"].unique()
+        ids = self._found(start, sources), self._found(end, targets)
         values = (
             f"{quoted(name)}: edge[{i}]" for i, name in enumerate(stored_names(table.drop(PAIR_COLUMNS).columns), 1)
         )
         names = {"type": kind, "start": start, "end": end, "properties": ", ".join(["managed: true", *values])}
-        if len(table.drop_nulls(PAIR_COLUMNS)) < len(table) or self._batches(
-            name, names, table, _EDGE_BATCH_SIZE, _by_source
+        lacks_nodes = sum(map(len, ids)) < len(sources) + len(targets)
+        if lacks_nodes or self._batches(
+            name, names, table.sort(PAIR_COLUMNS), _EDGE_BATCH_SIZE, partial(_by_source, *ids)
         ):
             for each in (*LABELS, *RELATIONSHIPS):
                 self._ledger.forget(each)
@@ -156,10 +158,9 @@ class Sync(Store):
         return self.connection.transact(work)
 
 
-def _by_source(edges: pl.DataFrame) -> list[Any]:
+def _by_source(source_ids: Mapping[str, str], target_ids: Mapping[str, str], edges: pl.DataFrame) -> list[Any]:
+    """Return a batch as `create_edges` takes it."""
     grouped: dict[str, list[Any]] = {}
-    for source, edge in zip(
-        edges["source"].to_list(), edges.select("target", pl.exclude(PAIR_COLUMNS)).rows(), strict=True
-    ):
-        grouped.setdefault(source, []).append(edge)
+    for source, target, *values in edges.select(*PAIR_COLUMNS, pl.exclude(PAIR_COLUMNS)).rows():
+        grouped.setdefault(source_ids[source], []).append([target_ids[target], *values])
     return list(grouped.items())

@@ -60,6 +60,7 @@ class Check(Stage[Scored]):
 
     def run(self, job: Job) -> Scored:
         workspace, settings = job.workspace, _with_similarity(job.workspace)
+        workers = workspace.settings.workers
         workspace.database.require_usable()
         imported = followed(workspace, open_imports(workspace).pairs("candidates"))
         pairs = candidates.merged(stated_pairs(workspace, "subevent"), imported)
@@ -67,11 +68,11 @@ class Check(Stage[Scored]):
         if settings.seed_rule:
             pairs, removed = candidates.seed_pairs(pairs)
         judge = load_judge(scorer=settings.scorer and len(pairs) > 0)
-        checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings)
+        checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings, workers)
         with job.writing_graph(CLUSTERING) as store:
             semantic_check.load(checked, store)
-            edges = semantic_check.exported(checked, store)
-        semantic_check.cluster(checked, edges, settings, workspace.settings.seed, workspace.settings.workers)
+            graph = semantic_check.exported(checked, store)
+        semantic_check.cluster(checked, graph, settings, workspace.settings.seed, workers)
         checked.candidates = judge(checked.candidates)
         if settings.scorer:
             checked.candidates = support.with_confidence(checked.candidates)

@@ -1,6 +1,7 @@
 """Section 4.2's parts, each against a plain statement of what it should do."""
 
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,10 @@ from subevent.ingest.pairs import COUNTS
 from subevent.kg import similarity
 from subevent.kg.candidates import pattern_counts, seed_pairs
 from subevent.kg.definitions import define, senses_of
+from subevent.kg.neighbour_index import likely_neighbours
 from subevent.kg.slpa import Graph, consensus, slpa
+
+LABELS = Path(__file__).parents[2] / "labels" / "scorer.tsv"
 
 
 def test_similarity_is_the_mean_cosine_over_word_pairs():
@@ -44,6 +48,24 @@ def test_the_nearest_are_found_across_blocks(monkeypatch):
     nearest = np.argsort(-(means @ means.T))[:, 1:4]
     expected = sorted({(min(i, j), max(i, j)) for i, row in enumerate(nearest.tolist()) for j in row})
     assert similarity.similar_pairs(means, 0, 3).select("first", "second").rows() == expected
+
+
+def test_an_index_finds_nearly_all_of_the_nearest_whatever_the_workers(monkeypatch):
+    labels = pl.read_csv(LABELS, separator="\t", quote_char=None, infer_schema=False)
+    phrases = pl.concat([labels["parent"], labels["child"]]).unique().sort().head(11_000).to_list()
+    means = np.unique(similarity.phrase_vectors(phrases, vectors.load()), axis=0)
+    exact = set(similarity.similar_pairs(means, 0, 5).rows())
+    monkeypatch.setattr(similarity, "MOST_COMPARED_IN_FULL", 8_200)  # more than one batch
+    monkeypatch.setattr(similarity, "_compared_pairs", None)
+    found, again = (similarity.similar_pairs(means, 0, 5, workers) for workers in (1, 2))
+    assert found.equals(again) and (found["first"] < found["second"]).all()
+    assert len(exact.intersection(found.rows())) > 0.9 * max(len(exact), len(found))
+
+
+def test_the_index_takes_vectors_of_an_odd_size():
+    rows = vectors.unit(np.random.default_rng(0).normal(size=(6_400, 7)).astype(np.float32))
+    [found] = likely_neighbours(rows, 10, 1)
+    assert (found == np.arange(len(rows))[:, None]).any(axis=1).all()
 
 
 def test_the_threshold_gives_the_density_across_blocks():
