@@ -47,7 +47,7 @@ class CheckSettings(Section):
 
     PAPER: ClassVar[dict[str, Any]] = {
         "seed_rule": True,
-        "neighbours": 0,
+        "neighbours": 5,  # with no limit, spaCy's vectors join nearly all events in one community
         "scorer": False,
         "threshold": 0.5,
         "relation_support": 3,

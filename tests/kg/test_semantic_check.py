@@ -9,9 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from subevent import Phrase, vectors
+from subevent import Phrase, Project, vectors
 from subevent.ingest.pairs import COUNTS
-from subevent.kg import similarity
+from subevent.ingest.readers.pairs import read_pairs
+from subevent.ingest.readers.records import Report
+from subevent.kg import semantic_check, similarity
 from subevent.kg.candidates import pattern_counts, seed_pairs
 from subevent.kg.definitions import define, senses_of
 from subevent.kg.neighbour_index import likely_neighbours
@@ -149,3 +151,16 @@ def test_the_papers_seed_rule(child, counts, is_seed):
 def test_pattern_counts_name_only_the_patterns_seen():
     table = pl.DataFrame([dict.fromkeys(COUNTS, 0) | {"during": 3, "when": 1}])
     assert table.select(pattern_counts()).item().to_list() == ["during: 3", "when: 1"]
+
+
+def test_the_paper_preset_accepts_about_as_many_of_the_published_candidates_as_the_authors(shared, tmp_path):
+    settings = Project(tmp_path, preset="paper").settings
+    valid, invalid = (
+        read_pairs(shared("published-kb") / f"{kind}_pairs.txt", Report()) for kind in ("valid", "invalid")
+    )
+    pairs = pl.concat([valid, invalid]).select("source", "target").unique(maintain_order=True)
+    checked, _ = semantic_check.construct(pairs, vectors.load(), settings.check)
+    edges = {kind: [table.get_columns()] for kind, table in semantic_check.edge_tables(checked).items()}
+    semantic_check.cluster(checked, semantic_check.as_graph(checked, edges), settings.check, settings.seed, 1)
+    assert checked.candidates["agreement"].mean() == pytest.approx(len(valid) / (len(valid) + len(invalid)), abs=0.1)
+    assert len(checked.suggests) > 500
