@@ -1,22 +1,25 @@
 """A blind reading of summaries, by labels/summary-guide.md.
 
-python benchmarks/summaries.py draw BUILT_PROJECT NAME EVENTS   writes NAME.txt for a labeller, and NAME.tsv
-python benchmarks/summaries.py score NAME.tsv [ANSWERS.txt…]    fills in any answers, and reports
+python benchmarks/summaries.py draw BUILT_PROJECT NAME EVENTS [unseen]   writes NAME.txt for a labeller, and NAME.tsv
+python benchmarks/summaries.py score NAME.tsv [ANSWERS.txt…]             fills in any answers, and reports
 
 It draws the rows of the first so many main events, a counted document for each of 200 rows, and 300 pairs of phrases
-that share a concept, a trigger or an SLPA community.
+that share a concept, a trigger or an SLPA community. With `unseen` it takes the main nouns among the events that
+the shipped model of steps has no labels for, and no pairs.
 """
 
 import random
 import sys
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 
 import polars as pl
 
 from subevent import Project
 from subevent.experiments.precision import wilson
+from subevent.models.steps.summary import main_events
 from subevent.stages.runner import whole_corpus
+from subevent.stages.steps import stored_index
 from subevent.workspace import Workspace
 
 DOCUMENTS, PAIRS_PER_GROUPING = 200, 100
@@ -26,10 +29,20 @@ RETURN parent.phrase AS parent, e.phrase AS phrase, c.name AS concept, e.trigger
        e.communities[0] AS community ORDER BY parent, phrase"""
 
 
-def draw(project: Project, name: str, events: int) -> None:
+def unseen_events(project: Project) -> list[str]:
+    """Return the events that labels/steps.tsv lacks under all their terms, the most prominent first."""
+    index = stored_index(Workspace(project.folder))
+    labelled = pl.read_csv(Path(__file__).parents[1] / "labels" / "steps.tsv", separator="\t").select(term="event")
+    unseen = index.concepts.join(index.terms.join(labelled, on="term"), on="concept", how="anti")
+    names = dict(unseen.filter(pl.col("verb") < 0.5).select("concept", "name").rows())
+    return [names[event] for event in main_events(index, len(index.concepts)) if event in names]
+
+
+def draw(project: Project, name: str, most: int, unseen: bool) -> None:
     chance, items, key, shown = random.Random(Path(name).name), [], [], []
-    for number, event in enumerate(each["event"] for each in project.summary(limit=events)):
-        rows = project.summary(event)
+    events = unseen_events(project) if unseen else [each["event"] for each in project.summary(limit=most)]
+    summaries = ((event, rows) for event in events if (rows := project.summary(event)))
+    for number, (event, rows) in enumerate(islice(summaries, most)):
         lines = (f"  {i}. {row['step']} | {row['example'][:240]}\n" for i, row in enumerate(rows, 1))
         items.append(f"r{number} EVENT: {event}\n{''.join(lines)}")
         key += [{"id": f"r{number}", "first": event, "second": row["step"]} for row in rows]
@@ -52,7 +65,7 @@ def draw(project: Project, name: str, events: int) -> None:
     siblings = pl.DataFrame(project.query(CHILDREN)).partition_by("parent")
     pairs = [pair for own in siblings for pair in combinations(own.sample(min(len(own), 30), seed=0).to_dicts(), 2)]
     drawn = []
-    for grouping in GROUPINGS:
+    for grouping in () if unseen else GROUPINGS:
         merged = [(a, b) for a, b in pairs if a[grouping] is not None and a[grouping] == b[grouping]]
         drawn += [(a, b, grouping, len(merged)) for a, b in chance.sample(merged, min(PAIRS_PER_GROUPING, len(merged)))]
     for number, (a, b, grouping, size) in enumerate(chance.sample(drawn, len(drawn))):
@@ -81,7 +94,7 @@ def score(file: Path, answers: list[Path]) -> None:
     rows, documents = (key.filter(pl.col("id").str.starts_with(kind)) for kind in "rd")
     print(f"{rows['id'].n_unique()} events. Real steps: {share(rows, 'Y', 'R')}. Repeats: {share(rows, 'R')}.")
     print(f"Counted documents that bear their step out: {share(documents, 'Y')}")
-    for grouping in GROUPINGS:
+    for grouping in GROUPINGS if "grouping" in key else ():
         pairs = key.filter(grouping=grouping)
         print(f"Of {pairs['merged'][0]:,} pairs that one {grouping} merges, the same happening: {share(pairs, 'Y')}")
 
@@ -89,6 +102,6 @@ def score(file: Path, answers: list[Path]) -> None:
 if __name__ == "__main__":
     if sys.argv[1] == "draw":
         with Project(sys.argv[2]) as opened:
-            draw(opened, sys.argv[3], int(sys.argv[4]))
+            draw(opened, sys.argv[3], int(sys.argv[4]), "unseen" in sys.argv[5:])
     else:
         score(Path(sys.argv[2]), list(map(Path, sys.argv[3:])))

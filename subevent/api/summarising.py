@@ -9,7 +9,7 @@ from subevent import progress
 from subevent.errors import InputError
 from subevent.kg import steps as graph_steps
 from subevent.kg.ownership import WholeGraph
-from subevent.kg.subjects import find_subject
+from subevent.kg.subjects import Subject, find_subject
 from subevent.kg.suggestions import suggestions
 from subevent.selection import Selection
 from subevent.workspace import Rows, Workspace
@@ -30,7 +30,8 @@ def summary(
     graph = workspace.database.graph()
     if event is None:
         return main_events(workspace, graph, selection, limit)
-    concept, documents, selection = subject(workspace, graph, event, selection)
+    found, selection = subject(workspace, graph, event, selection)
+    concept, documents, synonyms = found.concept, found.documents, found.synonyms
     steps_of: Callable[[str], Rows] = partial(graph_steps.stored_steps, graph)
     rows = [] if selection else steps_of(concept)
     if selection or by or (not rows and workspace.database.is_own(graph)):
@@ -38,7 +39,8 @@ def summary(
         documents, rows = selected.document_count(concept), rows or selected.steps(concept)
         steps_of = selected.steps if selection else steps_of
     about = f" about {selection.about}" if selection.about else ""
-    progress.log.info("%s: %s %s%s.", concept, f"{documents:,}", "document" + "s" * (documents != 1), about)
+    named = f"{concept} (also {', '.join(synonyms)})" if synonyms else concept
+    progress.log.info("%s: %s %s%s.", named, f"{documents:,}", "document" + "s" * (documents != 1), about)
     if not rows:
         progress.log.info(
             "They show no step of it clearly enough; `subevent summary` lists the events that have steps."
@@ -53,7 +55,7 @@ def summary(
 
 def summary_documents(workspace: Workspace, event: str, step: str, selection: Selection) -> Rows:
     graph = workspace.database.graph()
-    concept, _, selection = subject(workspace, graph, event, selection)
+    (concept, *_), selection = subject(workspace, graph, event, selection)
     selected = selected_steps(workspace, graph, selection)
     found = find_subject(step, selected.concepts_with)
     if found is None or found.about:
@@ -64,10 +66,11 @@ def summary_documents(workspace: Workspace, event: str, step: str, selection: Se
     return rows
 
 
-def subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selection) -> tuple[str, int, Selection]:
-    """Return the concept that a text names, its number of documents, and the selection with any name in the text."""
+def subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selection) -> tuple[Subject, Selection]:
+    """Return the concept that a text names, and the selection with any name in the text."""
     found = find_subject(text, partial(graph_steps.concepts_with, graph))
-    if (found is None or found.about) and workspace.database.is_own(graph):  # the graph lacks the minor concepts
+    if (found is None or found.about or found.is_general) and workspace.database.is_own(graph):
+        # The graph lacks the minor concepts.
         found = find_subject(text, selected_steps(workspace, graph, Selection()).concepts_with)
     if found is None:
         close = ", ".join(map(repr, suggestions(graph, text)))
@@ -75,7 +78,7 @@ def subject(workspace: Workspace, graph: WholeGraph, text: str, selection: Selec
         raise InputError(f"No document tells of {text!r}; {advice}")
     if found.about and selection.about:
         raise InputError(f"{text!r} already means {found.concept} about {found.about!r}; leave out one of the two.")
-    return found.concept, found.documents, replace(selection, about=selection.about or found.about)
+    return found, replace(selection, about=selection.about or found.about)
 
 
 def main_events(workspace: Workspace, graph: WholeGraph, selection: Selection, limit: int) -> Rows:

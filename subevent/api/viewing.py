@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from subevent.kg.explanations import with_sentences
 from subevent.kg.hierarchy import Support, subevent_edges
 from subevent.kg.lookup import Relatives, find_events, require_events
 from subevent.kg.ownership import WholeGraph
+from subevent.kg.subjects import find_subject
 from subevent.kg.surroundings import surroundings
 from subevent.kg.view import Briefing, page
 from subevent.selection import Selection
@@ -61,10 +62,12 @@ class _Briefer:
     selection: Selection
     limit: int | None
 
-    def briefing(self, event: str, documents: int, steps: Rows, phrases: Sequence[str]) -> Briefing:
+    def briefing(
+        self, event: str, documents: int, steps: Rows, phrases: Sequence[str], synonyms: Sequence[str] = ()
+    ) -> Briefing:
         drawn = surroundings(self._edges, phrases, self.limit or CHILDREN_DRAWN)
         drawn = drawn._replace(edges=self._with_evidence(drawn.edges))
-        return Briefing(event, documents, summarising.in_order(steps, self.limit or STEPS_SHOWN), drawn)
+        return Briefing(event, documents, summarising.in_order(steps, self.limit or STEPS_SHOWN), drawn, synonyms)
 
     def steps(self, concepts: list[str]) -> dict[str, Rows]:
         """Return the steps of each concept, the best first, with their sentences as `evidence`."""
@@ -105,14 +108,15 @@ def _on_event(briefer: _Briefer, text: str) -> tuple[Briefing, Selection]:
     graph, given = briefer.graph, briefer.selection
     phrases = find_events(graph, text)
     try:
-        concept, documents, selection = summarising.subject(briefer.workspace, graph, text, given)
+        found, selection = summarising.subject(briefer.workspace, graph, text, given)
+        concept, documents = found.concept, found.documents
         named = replace(briefer, selection=selection)
         if selection:
             documents = named.selected_steps.document_count(concept)
         steps = named.steps([concept])[concept]
         wordings = graph_steps.wordings(graph, concept)
         own = wordings if selection != given else list(dict.fromkeys(phrases + wordings * ("[" not in text)))
-        briefing = named.briefing(concept, documents, steps, own)
+        briefing = named.briefing(concept, documents, steps, own, found.synonyms)
         if briefing.steps or (briefing.drawn.edges and (selection != given or not phrases)):
             return briefing, selection
     except (InputError, ProjectError):
@@ -136,8 +140,12 @@ def _on_main_events(briefer: _Briefer, limit: int) -> list[Briefing]:
     }
     if events:
         steps = briefer.steps(list(events))
+        subjects = (find_subject(event, partial(graph_steps.concepts_with, graph)) for event in events)
+        synonyms = {each.concept: each.synonyms for each in subjects if each}
         return [
-            briefer.briefing(event, events[event], steps[event], graph_steps.wordings(graph, event))
+            briefer.briefing(
+                event, events[event], steps[event], graph_steps.wordings(graph, event), synonyms.get(event, ())
+            )
             for event in progress.track(list(events), "Reading the main events")
         ]
     parents = [row["phrase"] for row in graph.read(statement("read/main_parents"), limit=limit)]

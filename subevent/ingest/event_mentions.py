@@ -48,10 +48,19 @@ _NONE = ["no", "nobody", "none", "nothing", "neither"]
 _NOT = [*_NONE, "not", "never", "nor", "without", "cannot"]
 _UNREAL = (
     "will would could may might should must can if whether denied denies deny denying possible possibly potential "
-    "risk threat fear fears prevent avoid"
+    "possibility risk threat fear fears prevent avoid"
 ).split()
-_AIMS = frozenset("try attempt effort plot conspire threaten want hope aim ability chance opportunity".split())
+_AIMS = frozenset(
+    """try attempt effort plot conspire threaten want hope aim seek bid pressure intention ability chance
+    opportunity""".split()
+)
 _NEW_CLAUSE = ["and", "but", "when", "after", "before", "that", "which", "only", *".,;:?!"]
+_TAKEN_FOR_GRANTED = [
+    *_NEW_CLAUSE,
+    *"so then causing resulting".split(),
+    *"the his her its their this during in on at from for by with since until while as because although who".split(),
+]
+"""These end the reach of a denial or a supposition: "did not keep control during landing" tells of a landing."""
 _PASSIVE = ["was", "were", "is", "are", "been", "being"]
 
 
@@ -103,18 +112,24 @@ def corpus_mentions(corpus: Corpus, known: EventWords, shards: Shards) -> pl.Dat
     starts = range(0, len(corpus.blocks), BLOCKS_PER_TASK)
     groups = [corpus.blocks[start : start + BLOCKS_PER_TASK] for start in starts]
     found = shards.map(partial(_mentions_in_blocks, known), groups, "Finding the mentions of events")
-    return pl.concat([pl.DataFrame(schema={"id": pl.UInt64, "term": pl.String}), *found])
+    return pl.concat([pl.DataFrame(schema={"id": pl.UInt64, "term": pl.String, "in_name": pl.Boolean}), *found])
 
 
 def mentions_in(texts: pl.DataFrame, known: EventWords) -> pl.DataFrame:
-    """Return the `id` of each `text` with the `term` of each event that it says happened, or says did not."""
+    """Return the `id` of each `text` with the `term` of each event that it says happened, or says did not.
+
+    `in_name` says that the word is only part of a proper name, as in "Geological Survey" and "Hurricane Katrina".
+    """
     word = pl.col("word")
     around = {f"{side}_{n}": word.shift(n * sign) for side, sign in (("before", 1), ("after", -1)) for n in (2, 3)}
-    is_of_none = pl.when(word.is_in(_NONE)).then(True).when(word.is_in(_NEW_CLAUSE)).then(False).forward_fill()
+    aims = word_forms((EXPECTING | _AIMS) - {"due"})["form"].implode()  # "due to a stall" tells of one
+    is_aim = (word == "to") & pl.col("before").is_in(aims)
+    is_in_doubt = word.is_in([*_NOT, *_UNREAL]) | word.str.contains("n['’]t$") | is_aim
     events = (
         _tokens(texts.filter(~pl.col("text").str.ends_with("?")))
         .lazy()
-        .with_columns(**around, is_of_none=is_of_none.fill_null(False))
+        .with_columns(**around, is_of_none=_follows(word.is_in(_NONE), _NEW_CLAUSE))
+        .with_columns(is_in_doubt=_follows(is_in_doubt, _TAKEN_FOR_GRANTED))
         .join(known.words.lazy(), on="word")
         .with_columns(passive=pl.when(pl.col("before").is_in(_PASSIVE)).then("before_2"))
     )
@@ -128,21 +143,24 @@ def mentions_in(texts: pl.DataFrame, known: EventWords) -> pl.DataFrame:
             )
             events = events.join(table.lazy(), left_on=["term", column], right_on=["term", "companion"], how="left")
     is_open = ~pl.col("after").is_in(_NEW_CLAUSE)
-    objects = (pl.when(is_open).then(f"object {column}") for column in places["object"][:3])
-    term = pl.coalesce("modifier before", "particle after", *objects, "object passive", "term")
+    first, second, third = (pl.col(f"object {column}") for column in places["object"][:3])
+    # Of two nouns in a row, the second is the object: "lost engine power".
+    found = pl.when(second.is_not_null()).then(pl.coalesce(third, second)).otherwise(pl.coalesce(first, third))
+    term = pl.coalesce("modifier before", "particle after", pl.when(is_open).then(found), "object passive", "term")
     odds = pl.sum_horizontal("odds", *(pl.coalesce(f"own_{side}", f"any_{side}") for side in known.neighbours))
     negating = word_forms(NEGATING)["form"].implode()
     negated = _preceded_by(_NOT) | (pl.col("before").is_in(["to", "from"]) & pl.col("before_2").is_in(negating))
     negated |= pl.col("is_of_none") & pl.col("before").is_in(_PASSIVE)  # "none of the crew was injured"
-    aims = word_forms(EXPECTING | _AIMS)["form"].implode()
-    is_only_meant = (pl.col("before") == "to") & pl.col("before_2").is_in(aims)
-    is_only_meant |= (
-        (pl.col("before_2") == "to") & pl.col("before_3").is_in(aims) & pl.col("before").str.contains("^be$|ly$")
-    )
-    asserted = events.filter(~is_only_meant.fill_null(False)).filter(
-        odds >= _LEAST_ODDS, ~_preceded_by(_UNREAL) | _preceded_by(["could"]) & negated
-    )
-    return asserted.select("id", term=pl.when(negated).then("not " + term).otherwise(term)).unique().collect()
+    is_real = ~_preceded_by(_UNREAL) | _preceded_by(["could"]) & negated
+    asserted = events.filter(odds >= _LEAST_ODDS, is_real, negated | ~pl.col("is_in_doubt"))
+    term = pl.when(negated).then("not " + term).otherwise(term)
+    return asserted.group_by("id", term=term).agg(pl.all("in_name")).collect()
+
+
+def _follows(opening: pl.Expr, closing: list[str]) -> pl.Expr:
+    """Whether a word comes after an opening one, with none of the closing words between."""
+    is_open = pl.when(opening).then(True).when(pl.col("word").is_in(closing)).then(False).forward_fill()
+    return is_open.shift(1).fill_null(False)
 
 
 def _preceded_by(words: list[str]) -> pl.Expr:
@@ -159,10 +177,18 @@ def _mentions_in_blocks(known: EventWords, blocks: list[Block]) -> pl.DataFrame:
 
 
 def _tokens(texts: pl.DataFrame) -> pl.DataFrame:
-    """Return each `word` of each text in order, with its `id` and the words `before` and `after` it."""
+    """Return each `word` of each text in order, with its `id`, the words `before` and `after` it, and `in_name`."""
     text = pl.col("text").str.replace_all(r" May\b", " June")  # the month is no modal verb
-    words = texts.select("id", word=(text.str.to_lowercase() + _EDGE).str.extract_all(_TOKEN)).explode("word")
-    return words.with_columns(before=pl.col("word").shift(1, fill_value="."), after=pl.col("word").shift(-1))
+    text = text.str.replace_all(
+        r"(?i)\b(no (fewer|less|more) than|not (far|long|only))\b", "just"
+    )  # these deny nothing
+    has_small_words = text.str.count_matches(r"\b[a-z]{4,}") > 1  # in a headline, a capital says nothing
+    words = texts.select("id", in_name=has_small_words, word=(text + _EDGE).str.extract_all(_TOKEN)).explode("word")
+    word = pl.col("word")
+    is_capital = word.str.contains("^[A-Z][a-z]") & ~word.is_in(["The", "An"])
+    in_name = pl.col("in_name") & is_capital & (is_capital.shift(1) | is_capital.shift(-1)).fill_null(False)
+    words = words.with_columns(word.str.to_lowercase(), in_name=in_name)
+    return words.with_columns(before=word.shift(1, fill_value="."), after=word.shift(-1))
 
 
 def _log_odds(rate: pl.Expr) -> pl.Expr:

@@ -38,11 +38,7 @@ def terms_of(phrase: Phrase) -> tuple[Phrase, ...]:
     named = Phrase(phrase.trigger, negation, particle, phrase.modifiers)
     terms = [named, replace(named, modifiers=())]
     is_object = len(rest) == 1 or (len(rest) == 2 and rest[0] == "of")
-    if (
-        is_object
-        and not (particle or phrase.modifiers or rest[-1] in NAME_TYPES)
-        and _is_vague(verb_of(phrase.trigger))
-    ):
+    if is_object and not (particle or phrase.modifiers or rest[-1] in NAME_TYPES) and is_vague(verb_of(phrase.trigger)):
         terms.insert(0, replace(named, after=rest))
     return tuple(dict.fromkeys(terms))
 
@@ -88,6 +84,7 @@ def _is_phrasal(phrase: Phrase) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_vague(verb: str) -> bool:
+def is_vague(verb: str) -> bool:
+    """Return whether a verb has many senses, of which none prevails."""
     senses = wordnet.senses(verb, "v")
     return len(senses) >= _MANY_SENSES and (senses[0].uses + 1) / wordnet.uses(verb, "v") < _DOMINANT_SHARE

@@ -6,13 +6,14 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from subevent import wordnet
-from subevent.ingest.event_terms import terms_of
+from subevent.ingest.event_terms import terms_of, verb_of
 from subevent.kg.connection import Rows
 from subevent.phrase import PREPOSITIONS, Phrase, readings
 
 _ARTICLES = {"the", "a", "an"}
 _LINKING_WORDS = PREPOSITIONS | _ARTICLES
 _MOST_WORDS = 3
+_COMMONEST_WORDS = 5
 
 
 class Subject(NamedTuple):
@@ -22,6 +23,10 @@ class Subject(NamedTuple):
     documents: int
     about: str | None
     """The words that name one particular event: "Katrina" in "Hurricane Katrina"."""
+    synonyms: list[str]
+    """The commonest other words that are counted as this event: "quake" for `[earthquake]`."""
+    is_general: bool = False
+    """Whether the text has a more specific term than the one that was found: "take office" for `[take]`."""
 
 
 class _Option(NamedTuple):
@@ -33,6 +38,7 @@ class _Option(NamedTuple):
     about: str = ""
     is_head: bool = False
     """Whether it is the last noun of a compound and no part of a name, as in "murder trial"."""
+    is_general: bool = False
 
 
 def find_subject(text: str, concepts_with: Callable[[list[str]], Rows]) -> Subject | None:
@@ -49,9 +55,20 @@ def find_subject(text: str, concepts_with: Callable[[list[str]], Rows]) -> Subje
     written = " ".join(text.lower().split())
     for _, concept in matches:
         if written in (concept["name"], Phrase.split(concept["name"]).name):  # it is copied from a summary
-            return Subject(concept["name"], concept["documents"], None)
+            return Subject(concept["name"], concept["documents"], None, _synonyms(concept))
     option, concept = max(matches, key=lambda match: _merit(*match))
-    return Subject(concept["name"], concept["documents"], option.about or None)
+    return Subject(concept["name"], concept["documents"], option.about or None, _synonyms(concept), option.is_general)
+
+
+def _synonyms(concept: dict[str, Any]) -> list[str]:
+    """Return a concept's commonest dictionary word for each root but that of its name."""
+    roots, found = {verb_of(Phrase.split(concept["name"]).trigger).split()[0]}, []
+    for word in concept["words"][:_COMMONEST_WORDS]:
+        own = {verb_of(part).split()[0] for part in word.split()}
+        if roots.isdisjoint(own) and any(wordnet.senses(word.replace(" ", "_"), pos) for pos in ("n", "v")):
+            roots |= own
+            found.append(word)
+    return found
 
 
 def _merit(option: _Option, concept: dict[str, Any]) -> tuple[float, ...]:
@@ -65,7 +82,7 @@ def _bracketed_options(text: str, phrase: Phrase) -> Iterator[_Option]:
     """Yield a phrase's terms, from the most specific, and then the phrase as it is written."""
     terms = terms_of(phrase)
     for rank, term in enumerate(terms):
-        yield _Option(term.name, -rank, "" if term.modifiers else " ".join(phrase.modifiers))
+        yield _Option(term.name, -rank, "" if term.modifiers else " ".join(phrase.modifiers), is_general=rank > 0)
     yield _Option(Phrase.split(text.strip().lower()).name, -len(terms))
 
 
@@ -91,7 +108,8 @@ def _plain_options(text: str) -> Iterator[_Option]:
     if phrase.after[:1] == ("of",) and len(phrase.after) > 2:  # "loss of engine power" is `[loss] of power`
         yield _Option(Phrase(phrase.trigger, phrase.before, ("of", phrase.after[-1])).name, len(words) - 0.1)
     elif _is_verb_with_argument(phrase, lower):  # "killing people" is a wording of `[kill]`, and no particular killing
-        yield from (_Option(term.name, len(words) - (rank + 1) / 10) for rank, term in enumerate(terms_of(phrase)))
+        for rank, each in enumerate(terms_of(phrase)):
+            yield _Option(each.name, len(words) - (rank + 1) / 10, is_general=rank > 0)
 
 
 def _exact_terms(words: list[str]) -> Iterator[str]:

@@ -35,6 +35,7 @@ class Briefing(NamedTuple):
     """As `summary` gives them, with a `concept`, and as `evidence` some of their `sentence` and `documents`."""
     drawn: Surroundings
     """Its edges have `evidence` as `explanations.with_sentences` gives it."""
+    synonyms: Sequence[str] = ()
 
 
 def page(briefings: Sequence[Briefing], scope: str, overview: bool) -> str:
@@ -76,6 +77,7 @@ def _summary(briefing: Briefing, everything: Sequence[Briefing]) -> dict[str, An
         "parts": {step["concept"]: step["step"] for step in commonest}
         or {pair["phrase"]: pair["phrase"] for pair in children},
         "documents": briefing.documents,
+        "synonyms": briefing.synonyms,
         "steps": [_step(briefing.event, step) for step in briefing.steps],
         "part_of": [each.event for each in everything if any(step["concept"] == briefing.event for step in each.steps)],
         "children": children,

@@ -13,7 +13,8 @@ from subevent.models.scorer.weights import WEIGHTS as SCORER_WEIGHTS
 from subevent.models.steps.candidates import event_documents
 from subevent.models.steps.concepts import term_of
 from subevent.models.steps.index import Index, build_index
-from subevent.models.steps.model import WEIGHTS, StepModel
+from subevent.models.steps.likeness import WEIGHTS as LIKENESS_WEIGHTS
+from subevent.models.steps.model import WEIGHTS
 from subevent.models.steps.summary import Summariser, main_events, prominence
 from subevent.phrase import Phrase
 from subevent.stages.base import Job, Result, Stage
@@ -37,13 +38,13 @@ class Summarised(Result, frozen=True):
 
 class Steps(Stage[Summarised]):
     name = "steps"
-    version = 1
+    version = 2
     result_type = Summarised
     needs = (STATEMENTS,)
     files = (TABLE, *(f"{FOLDER}/{field.name}.parquet" for field in fields(Index)))
 
     def inputs(self, workspace: Workspace) -> object:
-        shipped = list(map(file_fingerprint, (WEIGHTS, SCORER_WEIGHTS)))
+        shipped = list(map(file_fingerprint, (WEIGHTS, LIKENESS_WEIGHTS, SCORER_WEIGHTS)))
         read = STATEMENTS.last_run(workspace)
         return read and read.fingerprint, open_corpus(workspace).fingerprint, shipped
 
@@ -79,7 +80,7 @@ def summariser(workspace: Workspace, index: Index) -> Summariser:
     def prior(pairs: pl.DataFrame) -> pl.DataFrame:
         return load_judge()(pairs)
 
-    return Summariser(index, open_corpus(workspace), prior, vectors.load(), StepModel.load())
+    return Summariser(index, open_corpus(workspace), prior, vectors.load())
 
 
 def published_concepts(workspace: Workspace, phrases: pl.Series) -> Concepts:

@@ -66,8 +66,10 @@ def test_steps_have_true_counts_and_the_stated_order(built):
 
 
 def test_the_library_gives_the_same_counts_and_an_order_from_the_events_own_documents(built):
-    counts = {row["step"]: row["documents"] for row in built.summary("riot")}
-    assert {row["step"]: row["documents"] for row in built.query("steps", {"event": "riot"})} == counts
+    for most in (2, 15):
+        both = built.summary("riot", limit=most), built.query("steps", {"event": "riot", "most": most})
+        command, library = ([(row["position"], row["step"], row["documents"]) for row in rows] for rows in both)
+        assert library == command
     [ordered] = built.query("ordered_subevents", {"event": "riot"})
     assert "loot" in ordered["first"] and "arrest" in ordered["second"] and ordered["support"] == 12
     cited = "MATCH ()-[r:HAS_STEP]->() UNWIND r.evidence AS id RETURN DISTINCT EXISTS { (:Sentence {id: id}) } AS found"
@@ -89,7 +91,7 @@ def test_counts_by_a_column_and_for_some_documents_agree_with_the_documents_behi
     listed = built.summary_documents("riot", "arrests", **chosen)
     assert {row["document"] for row in listed} == {f"reports.csv#r{number}" for number in (13, 17, 21)}
     assert all(row["region"] == "north" and "arrested" in row["example"] for row in listed)
-    assert built.children("hurricane", until=2020) == []
+    assert built.children("hurricane", until=2020) == built.summary("hurricane", until=2020) == []
     assert [(row["child"], row["support"]) for row in built.children("riot", about="Leeds")] == [("[throw] stone", 1)]
 
 

@@ -74,12 +74,17 @@ def concepts_with(words):
     ],
 )
 def test_words_name_a_concept_and_which_event_of_it(text, concept, about):
-    assert find_subject(text, concepts_with) == (concept, 10, about)
+    assert find_subject(text, concepts_with)[:3] == (concept, 10, about)
 
 
 @pytest.mark.parametrize("name", CONCEPTS)
 def test_a_name_that_is_copied_from_a_summary_means_itself(name):
-    assert find_subject(name, concepts_with) == (name, 10, None)
+    assert find_subject(name, concepts_with)[:3] == (name, 10, None)
+
+
+@pytest.mark.parametrize(("text", "synonyms"), [("deaths", ["murder", "die"]), ("landing", []), ("loss of power", [])])
+def test_the_other_words_of_a_concept_are_named_once_for_each_root(text, synonyms):
+    assert find_subject(text, concepts_with).synonyms == synonyms
 
 
 @pytest.mark.parametrize("text", ["a", "of the", "zorblax", "-x-", "(?i).* zz", "not"])
@@ -91,3 +96,10 @@ def test_other_words_name_nothing(text):
 def test_what_is_no_phrase_is_refused(text):
     with pytest.raises(InputError):
         find_subject(text, concepts_with)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_general"), [("[touch] glass", True), ("killing people", False), ("open fire", False)]
+)
+def test_a_match_that_drops_a_telling_object_is_marked(text, is_general):
+    assert find_subject(text, concepts_with).is_general == is_general

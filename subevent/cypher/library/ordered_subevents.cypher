@@ -7,8 +7,10 @@ CALL (event) {
   MATCH (named:Event) WHERE named.name = toLower(event) OR named.phrase = event
   MATCH (named)-[:WORDING_OF]->(whole:Concept) RETURN whole
 }
-MATCH (whole)-[a:HAS_STEP]->(:Concept)
+MATCH (whole)-[a:HAS_STEP]->(earlier:Concept)
 UNWIND range(0, size(a.precedes) - 1) AS i
-MATCH (whole)-[b:HAS_STEP]->(:Concept {name: a.precedes[i]}) WHERE a.position <= b.position
+MATCH (whole)-[b:HAS_STEP]->(:Concept {name: a.precedes[i]})
+WHERE a.position <= b.position AND NONE(j IN range(0, size(b.precedes) - 1)
+  WHERE b.precedes[j] = earlier.name AND b.precedes_documents[j] >= a.precedes_documents[i])
 RETURN a.step AS first, "BEFORE" AS relation, b.step AS second, a.precedes_documents[i] AS support
 ORDER BY support DESC, first, second

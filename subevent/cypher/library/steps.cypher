@@ -8,6 +8,9 @@ CALL (event) {
   MATCH (named)-[:WORDING_OF]->(whole:Concept) RETURN whole
 }
 MATCH (whole)-[r:HAS_STEP]->(:Concept) WHERE r.rank <= most
-RETURN r.position AS position, r.step AS step, r.documents AS documents, r.share AS share,
+WITH collect(r) AS steps, collect(DISTINCT r.position) AS positions
+UNWIND steps AS r
+RETURN CASE WHEN r.position IS NOT NULL THEN size([each IN positions WHERE each <= r.position]) END AS position,
+       r.step AS step, r.documents AS documents, r.share AS share,
        r.confidence AS confidence, r.example AS example, r.document AS document
 ORDER BY position, documents DESC, r.rank

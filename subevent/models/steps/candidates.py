@@ -4,10 +4,15 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from subevent.ingest.event_terms import is_vague
+from subevent.ingest.selection import SENTENCES_PER_MENTION
 from subevent.models.steps.index import Index
+from subevent.phrase import Phrase
 
 STEP = ["event", "concept"]
-MOST_BY_DOCUMENTS, MOST_BY_STATEMENTS = 70, 40
+MOST_BY_DOCUMENTS, MOST_BY_STATEMENTS = 140, 60
+_NEAR = 3
+"""In sentences."""
 
 
 def event_documents(index: Index, events: Sequence[int]) -> pl.DataFrame:
@@ -23,36 +28,61 @@ def stated_parts(index: Index, events: Sequence[int]) -> pl.DataFrame:
 
 
 def told_mentions(index: Index, events: Sequence[int]) -> pl.DataFrame:
-    """Return the mentions in the documents that tell of each `event`. `beside` says that the sentence has it too."""
+    """Return the mentions in the documents that tell of each `event`. `beside` says that the sentence has it too.
+
+    A proper name can say what a document tells of, but it is no step. A long document tells of other things too, so
+    only the sentences near a mention of the event count.
+    """
     mentions = index.topics.filter(pl.col("event").is_in(events)).join(index.mentions, on="document")
-    beside = (pl.col("concept") == pl.col("event")).any().over("event", "document", "place")
-    return mentions.with_columns(beside=beside).filter(pl.col("concept") != pl.col("event"))
+    mentions = mentions.sort("event", "document", "place").join(
+        index.documents.select("document", "length"), on="document", maintain_order="left"
+    )
+    is_event, place, own = pl.col("concept") == pl.col("event"), pl.col("place"), ("event", "document")
+    places = pl.when(is_event).then(place)
+    distance = pl.min_horizontal(place - places.forward_fill().over(own), places.backward_fill().over(own) - place)
+    is_near = (pl.col("distance") <= _NEAR) | (pl.col("length") <= SENTENCES_PER_MENTION)
+    counted = mentions.with_columns(distance=distance).filter(is_near, ~is_event, in_name=False)
+    return counted.with_columns(beside=pl.col("distance") == 0).drop("distance", "length")
 
 
-def step_documents(index: Index, events: Sequence[int], mentions: pl.DataFrame | None = None) -> pl.DataFrame:
+def used_terms(index: Index, mentions: pl.DataFrame) -> pl.DataFrame:
+    """Return each `term` by which an event's documents mention a concept, the commonest first."""
+    used = mentions.group_by(*STEP, "number").agg(uses=pl.n_unique("document"))
+    used = used.join(index.terms.select("number", "term"), on="number")
+    return used.sort("uses", "term", descending=[True, False]).select(*STEP, "term")
+
+
+def step_documents(index: Index, events: Sequence[int], mentions: pl.DataFrame) -> pl.DataFrame:
     """Return the documents behind every count: those that tell of the `event` and mention the `concept`, and those
-    that state that the one is part of the other. `mentions` is `told_mentions`, if the caller has it."""
-    mentions = told_mentions(index, events) if mentions is None else mentions
+    that state that the one is part of the other. `mentions` is `told_mentions`."""
     return pl.concat([table.select(*STEP, "document") for table in (mentions, stated_parts(index, events))]).unique()
 
 
 def candidate_steps(
     index: Index, events: Sequence[int], mentions: pl.DataFrame, only: pl.DataFrame | None = None
 ) -> pl.DataFrame:
-    """Return the likeliest steps of each event, or `only` some, with `documents`, `share` and other counts."""
-    told = event_documents(index, events).join(index.documents, on="document")
-    sizes = told.group_by("event").agg(event_documents=pl.len(), breadth=pl.sum("breadth"))
+    """Return the likeliest steps of each event, or `only` some, with `documents`, `share` and other counts.
+
+    The `term` is the one that the event's own documents prefer: crowds disperse where storms dissipate.
+    `lift` is the count over what chance would give, and `surprise` their difference in standard deviations. `reach` and
+    `spread` are the shares of all documents that tell of the event and that mention the step. `beside` counts the
+    documents with both in one sentence, and `depth` is how far into a document the step comes, from 0 to 1.
+    """
+    counted = step_documents(index, events, mentions)
+    sizes = event_documents(index, events).group_by("event").len("event_documents")
+    sizes = sizes.join(counted.group_by("event").len("all_counts"), on="event")
     narrated = mentions.filter(pl.col("place") >= 0).group_by(*STEP, "document").agg(pl.min("place"), pl.any("beside"))
     narrated = narrated.join(index.documents, on="document").with_columns(
         depth=(pl.col("place") + 0.5) / pl.col("length")
     )
     table = (
-        step_documents(index, events, mentions)
-        .group_by(STEP)
+        counted.group_by(STEP)
         .len("documents")
         .join(sizes, on="event")
         .join(narrated.group_by(STEP).agg(pl.sum("beside"), pl.mean("depth").round(6)), on=STEP, how="left")
         .join(index.concepts, on="concept")
+        .join(used_terms(index, mentions).group_by(STEP).agg(own_term=pl.first("term")), on=STEP, how="left")
+        .with_columns(term=pl.coalesce("own_term", "term"), usual_term="term")
         .join(
             index.concepts.select(event="concept", event_name="name", event_term="term", event_head="head"), on="event"
         )
@@ -62,14 +92,16 @@ def candidate_steps(
             statements.group_by(STEP).agg(pl.col("document").n_unique().alias(name)), on=STEP, how="left"
         )
         table = table.with_columns(pl.col(name).fill_null(0))
-    expected = pl.col("mentioned") * pl.col("breadth") / max(index.documents["breadth"].sum(), 1)
+    expected = pl.col("mentioned").cast(pl.Float64) * pl.col("all_counts") / max(index.documents["breadth"].sum(), 1)
     table = table.with_columns(
         pl.col("beside").fill_null(0),
         pl.col("depth").fill_null(0.5),
         share=pl.col("documents") / pl.col("event_documents"),
         lift=(pl.col("documents") + 0.5) / (expected + 0.5),
+        surprise=(pl.col("documents") - expected) / (expected + 0.5).sqrt(),
         reach=pl.col("event_documents") / len(index.documents),
         spread=pl.col("mentioned") / len(index.documents),
+        is_vague=pl.col("term").is_in(list(filter(_is_vague, table["term"].unique()))),
     ).sort(STEP)
     if only is not None:
         return table.join(only, on=STEP, maintain_order="left")
@@ -81,6 +113,12 @@ def candidate_steps(
         (pl.col("stated").rank("ordinal", descending=True).over("event") <= MOST_BY_STATEMENTS) & (pl.col("stated") > 0)
     )
     return table.filter(is_near_the_top)
+
+
+def _is_vague(term: str) -> bool:
+    """Return whether a term is a verb of many senses that stands alone, as `[take]` does."""
+    phrase = Phrase.split(term)
+    return len(phrase.words) == 1 and is_vague(phrase.trigger)
 
 
 def _statements_by_kind(index: Index, events: Sequence[int]) -> dict[str, pl.DataFrame]:

@@ -2,51 +2,53 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 
-from subevent import wordnet
 from subevent.ingest.event_terms import meaning, terms_of, verb_of
+from subevent.models.steps.likeness import likeness, neighbours
 from subevent.phrase import NAME_TYPES, PREPOSITIONS, Phrase
-from subevent.vectors import Matrix, WordVectors, unit
+from subevent.vectors import WordVectors
 
-_LEAST_COSINE = 0.55
-_LEAST_COSINE_OF_A_KIND = 0.75
-_LEAST_SHARE_OF_A_SENSE = 0.2
+LEAST_LIKENESS, _LEAST_LIKENESS_THROUGH_ANOTHER = 0.6, 0.75
 _LEAST_SHARE_OF_A_NAME = 0.3
-_EVENT_NOUNS = ("noun.act", "noun.event", "noun.process", "noun.state", "noun.phenomenon", "noun.communication")
 
 
-def group_terms(uses: Mapping[str, int], verbs: Mapping[str, float], vectors: WordVectors) -> dict[str, str]:
-    """Return each term's concept, given the terms' numbers of mentions and their shares of uses as verbs.
+def group_terms(uses: Mapping[str, int], vectors: WordVectors) -> dict[str, str]:
+    """Return each term's concept, given the terms' numbers of mentions.
 
-    The forms of one root are merged, and then the words that both WordNet and the word vectors call alike. Each word
-    joins a commoner one directly, so that no chain of near synonyms drifts.
+    The forms of one root are merged, and then the terms that the shipped network calls alike. Each joins the
+    commonest term of a concept directly or through one other, so that no chain of near synonyms drifts.
     """
     phrases = {term: Phrase.split(term) for term in sorted(uses, key=lambda term: (-uses[term], term))}
-    totals, commonest = Counter[str](), dict[str, str]()
+    totals, commonest, roots = Counter[str](), dict[str, Phrase](), dict[str, str]()
     for term, phrase in phrases.items():
-        if len(phrase.words) == 1:
-            totals[meaning(phrase)] += uses[term]
-            commonest.setdefault(meaning(phrase), phrase.trigger)
-    senses = {word: _main_senses(form, verbs.get(f"[{form}]", 0.5)) for word, form in commonest.items()}
+        positive = replace(phrase, before=())
+        roots[term] = meaning(positive)
+        totals[roots[term]] += uses[term]
+        commonest.setdefault(roots[term], positive)
+    ranked = sorted(totals, key=lambda root: (-totals[root], root))
+    terms = [commonest[root] for root in ranked]
+    pairs = [(a, b) for a, b in neighbours(list(map(str, terms)), vectors) if not _is_kind(terms[a], terms[b])]
+    same, _ = likeness([str(terms[a]) for a, _ in pairs], [str(terms[b]) for _, b in pairs], vectors)
+    alike: dict[str, dict[str, float]] = defaultdict(dict)
+    for (rarer, commoner), probability in zip(pairs, same.round(3).tolist(), strict=True):
+        if probability >= LEAST_LIKENESS:
+            alike[ranked[rarer]][ranked[commoner]] = probability
     leaders: dict[str, str] = {}
-    leaders_by_sense: dict[str, list[str]] = defaultdict(list)
-    for word in sorted(totals, key=lambda word: (-totals[word], word)):
-        opposites, likeness = _linked(senses[word], "!"), {}
-        for sense in senses[word] | _linked(senses[word], "@~"):
-            for leader in (each for each in leaders_by_sense[sense] if opposites.isdisjoint(senses[each])):
-                own, other = (_vectors(commonest[each], vectors) for each in (word, leader))
-                cosine = float((own @ other.T).max())
-                if cosine >= (_LEAST_COSINE if sense in senses[word] else _LEAST_COSINE_OF_A_KIND):
-                    likeness[leader] = cosine
-        leaders[word] = max(sorted(likeness), key=likeness.__getitem__, default=word)
-        for sense in senses[word] if leaders[word] == word else ():
-            leaders_by_sense[sense].append(word)
+    for root in ranked:
+        links = {other: own for other, own in alike[root].items() if leaders[other] == other} or {
+            leaders[other]: both
+            for other, own in alike[root].items()
+            if (both := own * alike[other].get(leaders[other], 0)) >= _LEAST_LIKENESS_THROUGH_ANOTHER
+        }
+        leaders[root] = max(links, key=links.__getitem__, default=root)
+    return {term: "not " * phrase.negated + leaders[roots[term]] for term, phrase in phrases.items()}
 
-    def concept(phrase: Phrase) -> str:
-        positive = meaning(Phrase(phrase.trigger, (), phrase.after, phrase.modifiers))
-        return "not " * phrase.negated + leaders.get(positive, positive)
 
-    return {term: concept(phrase) for term, phrase in phrases.items()}
+def _is_kind(one: Phrase, other: Phrase) -> bool:
+    """Return whether a name of several words has all the words of the other term: a kind is no wording of its head."""
+    shorter, longer = sorted((one, other), key=lambda term: len(term.words))
+    return bool(longer.modifiers) and {*map(verb_of, shorter.words)} < {*map(verb_of, longer.words)}
 
 
 def term_of(phrase: str, known: Mapping[str, object]) -> str:
@@ -67,27 +69,3 @@ def concept_name(wordings: Mapping[str, int], terms: Mapping[str, int]) -> str:
     best = min(readable, key=lambda phrase: (-wordings[phrase], phrase), default=term)
     is_typical = wordings.get(best, 0) >= max(3, _LEAST_SHARE_OF_A_NAME * sum(wordings.values()))
     return best if is_typical or sum(terms.values()) <= wordings.get(best, 0) else term
-
-
-def _vectors(trigger: str, vectors: WordVectors) -> Matrix:
-    """Return the unit vectors of a word and of its regular past form, which is less ambiguous: "wounded"."""
-    return unit(vectors.lookup([trigger, f"{trigger.removesuffix('e')}ed"]))
-
-
-def _main_senses(trigger: str, verb_share: float) -> set[str]:
-    """Return the synsets that a word commonly means, with their direct results: kill has that of die."""
-    verb = verb_of(trigger).replace(" ", "_")
-    parts: list[tuple[str, wordnet.Pos]] = [(trigger, "n")] if verb_share < 0.7 else []
-    parts += [(verb, "v")] if verb_share > 0.3 or verb != trigger else []
-    found = {
-        sense.synset
-        for word, pos in parts
-        for rank, sense in enumerate(wordnet.senses(word, pos))
-        if rank == 0 or sense.uses + 1 >= _LEAST_SHARE_OF_A_SENSE * wordnet.uses(word, pos)
-        if pos == "v" or sense.supersense in _EVENT_NOUNS
-    }
-    return found | _linked(found, ">")
-
-
-def _linked(senses: set[str], pointers: str) -> set[str]:
-    return {other for sense in senses for pointer in pointers for other in wordnet.linked(sense, pointer)}

@@ -7,7 +7,9 @@ from subevent.models.steps.candidates import STEP, stated_parts, told_mentions
 from subevent.models.steps.index import Index
 
 _BEST_LENGTH = 130
-_READS_BADLY = r""" [,.]|^\W|["“”]|[^.]$|^(He|She|It|They|This|These|But|However)\b"""
+_ROUNDS = 3
+_IS_BROKEN = r" [,.]|^[^A-Z0-9]"
+_READS_BADLY = r"""["“”]|[^.]$|^(He|She|It|They|This|These|But|However)\b"""
 
 
 def showing_sentences(mentions: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
@@ -15,8 +17,36 @@ def showing_sentences(mentions: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFra
 
     A statement is best, and then a sentence that has the event too. A title has no sentence.
     """
-    stated = parts.select(*STEP, "document", "sentence", merit=2 + pl.col("confidence").fill_null(0.5))
-    return pl.concat([stated, mentions.select(*STEP, "document", "sentence", merit=pl.col("beside").cast(pl.Float64))])
+    stated = parts.select(*STEP, "document", "sentence", merit=1.6 + pl.col("confidence").fill_null(0.5))
+    return pl.concat([stated, mentions.select(*STEP, "document", "sentence", merit=1.4 * pl.col("beside"))])
+
+
+def with_fitting_merit(
+    sentences: pl.DataFrame, steps: pl.DataFrame, mentions: pl.DataFrame, index: Index
+) -> pl.DataFrame:
+    """Raise the merit of a sentence from a typical document of its event, or with the word that names its step.
+
+    A document is typical if much of what it mentions is among the event's `steps`, which keeps other senses out.
+    """
+    shown = mentions.join(
+        steps.select(*STEP, "step", weight=pl.col("essential") * pl.col("lift").clip(1).log()), on=STEP
+    )
+    typical = shown.unique([*STEP, "document"]).group_by("event", "document").agg(pl.sum("weight"))
+    density = (pl.col("weight") / pl.col("breadth").sqrt()).round(6)
+    typical = typical.join(index.documents, on="document").select(
+        "event", "document", typical=(density.rank() / pl.len()).over("event")
+    )
+    trigger = r"(\w+)\]"
+    same_word = shown.join(index.terms.select("number", "term"), on="number").filter(
+        pl.col("term").str.extract(trigger) == pl.col("step").str.extract(trigger)
+    )
+    same_word = same_word.select(*STEP, "sentence", same_word=0.5).unique()
+    table = sentences.join(typical, on=["event", "document"], how="left").join(
+        same_word, on=[*STEP, "sentence"], how="left"
+    )
+    return table.select(
+        *STEP, "document", "sentence", merit=pl.sum_horizontal("merit", 2 * pl.col("typical"), "same_word")
+    )
 
 
 def best_first(index: Index, corpus: Corpus, sentences: pl.DataFrame, about: str | None = None) -> pl.DataFrame:
@@ -25,6 +55,7 @@ def best_first(index: Index, corpus: Corpus, sentences: pl.DataFrame, about: str
     merit = (
         pl.col("merit") - (text.str.len_chars() / _BEST_LENGTH).log().abs() / 2 - text.str.contains(_READS_BADLY) / 3
     )
+    merit -= text.str.contains(_IS_BROKEN)
     if about:
         merit += 3 * text.str.contains(about) + text.str.contains(r"\d") / 4
     texts = corpus.texts(sentences["sentence"]).rename({"id": "sentence"})
@@ -32,6 +63,16 @@ def best_first(index: Index, corpus: Corpus, sentences: pl.DataFrame, about: str
         index.documents.select("document", "id"), on="document"
     )
     return table.sort(-merit, "sentence", "id", nulls_last=True)
+
+
+def varied(best: pl.DataFrame) -> pl.DataFrame:
+    """Move a sentence back for a step if it is already the first example of another step of the event."""
+    for _ in range(_ROUNDS):
+        is_first = pl.int_range(pl.len()).over(STEP) == 0
+        best = best.with_columns(is_first=is_first)
+        is_taken = pl.col("is_first") & (pl.col("is_first").cum_sum().over("event", "sentence") > 1)
+        best = best.sort(is_taken, maintain_order=True)
+    return best.drop("is_first")
 
 
 def counted_documents(

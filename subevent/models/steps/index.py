@@ -5,24 +5,21 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from subevent.ingest.event_terms import terms_of
-from subevent.ingest.selection import tells_of
+from subevent.ingest.selection import SENTENCES_PER_MENTION, tells_of
 from subevent.models.steps.concepts import concept_name, group_terms, term_of
-from subevent.phrase import NAME_PATTERN, Phrase
+from subevent.models.steps.kinds import without_unlike_kinds
+from subevent.phrase import Phrase
 from subevent.tables import read_table, write_table
-from subevent.vectors import WordVectors, unit
+from subevent.vectors import WordVectors
 
 TITLE = -1
 """The place of a document's title among its sentences."""
 
 _STOCK_DOCUMENTS, _STOCK_SHARE = 50, 0.05
-_DOCUMENTS_TO_COMPARE = 5
-_RARE_KIND = 0.1
-_LEAST_LIKENESS_OF_A_KIND = 0.2
+_MOSTLY_A_VERB = 0.75
 
 
 @dataclass(frozen=True)
@@ -37,8 +34,8 @@ class Index:
     terms: pl.DataFrame
     """Each `term`, with its `number`, its `concept` and its `uses`."""
     mentions: pl.DataFrame
-    """`document`, the `place` and id of the `sentence`, the `concept` and its term's `number`. A mention of a kind is
-    one of its head too, with no term."""
+    """`document`, the `place` and id of the `sentence`, the `concept`, its term's `number`, and whether it is only
+    `in_name`. A mention of a kind is one of its head too, with no term."""
     topics: pl.DataFrame
     """Each `event` with each `document` that tells of it."""
     statements: pl.DataFrame
@@ -69,13 +66,14 @@ def build_index(
     verb_shares: pl.DataFrame,
     vectors: WordVectors,
 ) -> Index:
-    """Index documents (`id`, `sentences`) by the terms that their sentences and titles mention (`id`, `term`).
+    """Index documents (`id`, `sentences`) by the mentions in their sentences and titles (`id`, `term`, `in_name`).
 
     `statements` are the believed ones: `sentence`, `relation`, `source`, `target` and `confidence`.
     """
     documents = _without_stock_sentences(documents.sort("id").with_row_index("document"))
     places = documents.select("document", sentence="sentences", place=pl.int_ranges("length", dtype=pl.Int32))
     places = places.explode("sentence", "place").drop_nulls()
+    statements = statements.join(places, on="sentence", how="semi")
     ends = pl.concat([statements.select("sentence", phrase=end) for end in ("source", "target")]).unique()
     known = dict.fromkeys(mentions["term"].unique())
     wordings = pl.DataFrame({"phrase": ends["phrase"].unique()})
@@ -83,21 +81,27 @@ def build_index(
         term=pl.Series([term_of(each, known) for each in wordings["phrase"]], dtype=pl.String)
     )
     ends = ends.join(wordings, on="phrase")
-    found = pl.concat([mentions.rename({"id": "sentence"}), ends.drop("phrase")]).unique().join(places, on="sentence")
-    titles = title_mentions.join(documents.select("id", "document"), on="id").select("document", "term", place=TITLE)
+    found = (
+        pl.concat([mentions.rename({"id": "sentence"}), ends.select("sentence", "term", in_name=False)])
+        .unique()
+        .join(places, on="sentence")
+    )
+    titles = title_mentions.join(documents.select("id", "document"), on="id").select(
+        "document", "term", "in_name", place=TITLE
+    )
     found = pl.concat([found, titles], how="diagonal_relaxed")
 
     terms, concepts = _concepts(found["term"], ends, verb_shares, vectors)
     terms = terms.sort("term").with_row_index("number")
     found = found.join(terms.select("term", "number", "concept"), on="term").drop("term").unique()
-    concepts = _without_unlike_kinds(concepts, found, len(documents))
+    concepts = without_unlike_kinds(concepts, found, len(documents))
     gathering = pl.concat([concepts.select("concept", counted="concept"), concepts.select("concept", counted="head")])
     gathering = gathering.drop_nulls()
     own_term = pl.when(pl.col("concept") == pl.col("counted")).then("number")
     found = (
         found.join(gathering, on="concept")
         .group_by("document", "place", "sentence", "counted")
-        .agg(number=own_term.min())
+        .agg(pl.all("in_name"), number=own_term.min())
     )
     found = found.rename({"counted": "concept"})
 
@@ -109,16 +113,13 @@ def build_index(
     links = links.filter(pl.col("first") != pl.col("second")).select(columns).sort(columns)
 
     parts = links.filter(relation="subevent")
-    present = found.group_by("document", "concept").agg(mentions=pl.len(), first_place=pl.min("place"))
-    as_parent = parts.select("document", concept="first", is_parent=1).unique()
-    weighed = present.join(as_parent, on=["document", "concept"], how="left").join(
-        documents.select("document", "length"), on="document"
-    )
-    is_topic = tells_of(pl.col("mentions") + pl.col("is_parent").fill_null(0), pl.col("first_place"), pl.col("length"))
-    totals = {"mentioned": present, "parent": as_parent, "child": parts.select("document", concept="second").unique()}
+    mentioned = found.filter(in_name=False).select("document", "concept").unique()
+    totals = {"mentioned": mentioned} | {
+        name: parts.select("document", concept=end).unique() for name, end in (("parent", "first"), ("child", "second"))
+    }
     for name, table in totals.items():
         concepts = concepts.join(table.group_by("concept").len(name), on="concept", how="left")
-    breadths = present.group_by("document").len("breadth")
+    breadths = mentioned.group_by("document").len("breadth")
     return Index(
         documents.select("document", "id", "length")
         .join(breadths, on="document", how="left")
@@ -127,9 +128,31 @@ def build_index(
         concepts.with_columns(pl.col(list(totals)).fill_null(0)).sort("concept"),
         terms,
         found.sort("document", "place", "concept"),
-        weighed.filter(is_topic).select("document", event="concept").sort("event", "document"),
+        _topics(found, links, documents, concepts),
         links,
     )
+
+
+def _topics(
+    mentions: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, concepts: pl.DataFrame
+) -> pl.DataFrame:
+    """Return each `event` with each `document` that tells of it.
+
+    A statement of an event's part, whole or cause is as good as a further mention. A verb tells that something happened
+    where a noun may only refer to it, so in a short document one mention of a verb is enough.
+    """
+    ends = {"first": pl.col("relation") == "subevent", "second": pl.col("relation") != "before"}
+    stated = pl.concat(links.filter(kept).select("document", concept=end) for end, kept in ends.items()).unique()
+    table = (
+        mentions.group_by("document", "concept")
+        .agg(mentions=pl.len(), first_place=pl.min("place"), in_name=pl.all("in_name"))
+        .join(stated.with_columns(stated=1), on=["document", "concept"], how="left")
+        .join(documents.select("document", "length"), on="document")
+        .join(concepts.select("concept", "verb"), on="concept")
+    )
+    is_topic = tells_of(pl.col("mentions") + pl.col("stated").fill_null(0), pl.col("first_place"), pl.col("length"))
+    is_narrated = (pl.col("verb") >= _MOSTLY_A_VERB) & (pl.col("length") <= SENTENCES_PER_MENTION) & ~pl.col("in_name")
+    return table.filter(is_topic | is_narrated).select("document", event="concept").sort("event", "document")
 
 
 def _without_stock_sentences(documents: pl.DataFrame) -> pl.DataFrame:
@@ -148,7 +171,7 @@ def _concepts(
     heads = {term: str(terms_of(Phrase.split(term))[-1]) for term in uses}
     uses = dict.fromkeys(heads.values(), 0) | uses
     verbs = dict(verb_shares.rows())
-    meanings = group_terms(uses, verbs, vectors)
+    meanings = group_terms(uses, vectors)
     members: dict[str, dict[str, int]] = defaultdict(dict)
     for term, count in uses.items():
         members[meanings[term]][term] = count
@@ -167,23 +190,3 @@ def _concepts(
     terms = [(term, numbers[meanings[term]], count) for term, count in uses.items()]
     term_columns = {"term": pl.String, "concept": pl.UInt32, "uses": pl.Int64}
     return pl.DataFrame(terms, term_columns, orient="row"), pl.DataFrame(rows, columns, orient="row").sort("concept")
-
-
-def _without_unlike_kinds(concepts: pl.DataFrame, mentions: pl.DataFrame, size: int) -> pl.DataFrame:
-    """Part a rare name from its head if their documents tell of other things: "clinical trial" and "trial"."""
-    present = mentions.select("document", "concept").unique()
-    cells = (np.ones(len(present), np.float32), (present["concept"].to_numpy(), present["document"].to_numpy()))
-    matrix = csr_array(cells, shape=(len(concepts), size))
-    totals = matrix.sum(axis=1)
-    is_name = pl.col("term").str.contains(NAME_PATTERN)
-    named = concepts.filter(is_name).drop_nulls("head").select("concept", "head").rows()
-    named = [(kind, head) for kind, head in named if _DOCUMENTS_TO_COMPARE <= totals[kind] <= _RARE_KIND * totals[head]]
-    common = matrix[np.sort(np.argsort(-totals, kind="stable")[:2000])]
-    usual, unlike = common.sum(axis=1) + 1, []
-    for start in range(0, len(named), 500):
-        batch = np.array(named[start : start + 500])
-        together = [(matrix[batch[:, end]] @ common.T).toarray() for end in (0, 1)]
-        expected = [counts.sum(axis=1, keepdims=True) * usual / usual.sum() for counts in together]
-        kinds, heads = (unit(np.sqrt(seen) - np.sqrt(even)) for seen, even in zip(together, expected, strict=True))
-        unlike += batch[(kinds * heads).sum(axis=1) < _LEAST_LIKENESS_OF_A_KIND, 0].tolist()
-    return concepts.with_columns(head=pl.when(~pl.col("concept").is_in(unlike)).then("head"))

@@ -1,28 +1,29 @@
 """The shipped model of steps: a few small networks over a candidate's counts and its word vectors.
 
-They give the probability that the candidate is a step of the event, and the phase in which such a step usually falls,
-from 1 (the lead-up) to 5 (the aftermath).
+They give the probability that the candidate is a step of the event, that it is one of the main ten or so, and the phase
+in which such a step usually falls, from 1 (the lead-up) to 9 (the aftermath).
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
-from safetensors.numpy import load_file, save_file
 
+from subevent.models.steps.likeness import likeness
+from subevent.models.steps.networks import Floats, Networks
+from subevent.models.steps.order import MIDDLE_PHASE
 from subevent.phrase import NAME_PATTERN, PARTICLES, Phrase
 from subevent.vectors import WordVectors, unit
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 
+PHASE_SCALE = 2.0
+"""The networks count phases from the middle one, in this unit."""
+
 _WEIGHT_OF_STATEMENTS, _FEW_STATEMENTS = 0.35, 5
 """A step that many documents state gains log-odds, so that the text can overrule networks that lack its domain."""
 
-Floats = NDArray[np.float32]
 PairPrior = Callable[[pl.DataFrame], pl.DataFrame]
 """It adds the `confidence` that `target` is part of `source`, from the two phrases alone."""
 
@@ -46,12 +47,14 @@ SIGNS = {
     "parent": _log_ratio("parent", "mentioned"),
     "depth": pl.col("depth"),
     "verb": pl.col("verb"),
+    "vague": pl.col("is_vague"),
     "negated": pl.col("term").str.starts_with("not "),
     "named": pl.col("term").str.contains(NAME_PATTERN),
     "with object": ~pl.col("term").str.ends_with("]"),
     "prior": (pl.col("prior").clip(0.01, 0.99) / (1 - pl.col("prior").clip(0.01, 0.99))).log(),
     "cosine": pl.col("cosine"),
     "near synonym": (pl.col("cosine") - 0.5).clip(0),
+    "repeats the event": pl.col("repeats"),
     "event documents": pl.col("event_documents").clip(upper_bound=200).log(),
     "typical": pl.col("typical"),
     "event is focused": pl.col("focus"),
@@ -59,38 +62,20 @@ SIGNS = {
 }
 
 
-@dataclass(frozen=True)
-class StepModel:
-    """The first axis of each array is the network's. Their outputs are averaged."""
+def judge(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> pl.DataFrame:
+    """Add each candidate's `confidence`, how likely it is to be `essential`, and its usual `phase`.
 
-    hidden_weights: Floats  # (networks, features, hidden)
-    hidden_bias: Floats  # (networks, 1, hidden)
-    output_weights: Floats  # (networks, hidden, 2)
-    output_bias: Floats  # (networks, 1, 2)
-
-    @classmethod
-    def load(cls, path: Path = WEIGHTS) -> Self:
-        return cls(**{name: array.astype(np.float32) for name, array in load_file(path).items()})
-
-    def save(self, path: Path) -> None:
-        save_file({name: np.ascontiguousarray(array, np.float16) for name, array in vars(self).items()}, path)
-
-    def predict(self, matrix: Floats) -> tuple[Floats, Floats]:
-        """Return the log-odds of being a step, and the phase, for each row of `features`."""
-        hidden = np.maximum(matrix @ self.hidden_weights + self.hidden_bias, 0)
-        odds, phase = (hidden @ self.output_weights + self.output_bias).mean(axis=0).T
-        return odds, phase
-
-    def judge(self, candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> pl.DataFrame:
-        """Add each candidate's `confidence`, and its usual `phase`, which is null for a word that has no vector."""
-        matrix = features(candidates, prior, vectors)
-        odds, phase = self.predict(matrix)
-        odds = odds + _WEIGHT_OF_STATEMENTS * np.log1p(candidates["stated"].to_numpy() / _FEW_STATEMENTS)
-        is_known = pl.Series(np.abs(matrix[:, len(SIGNS) : len(SIGNS) + vectors.size]).sum(axis=1) > 0)
-        return candidates.with_columns(
-            confidence=pl.Series(1 / (1 + np.exp(-odds)), dtype=pl.Float64).round(3),
-            phase=pl.when(is_known).then(pl.Series(phase, dtype=pl.Float64).round(3)),
-        )
+    The phase is null for a word that has no vector, and where the networks doubt that it is a step at all.
+    """
+    matrix = features(candidates, prior, vectors)
+    odds, essential, phase = Networks.load(WEIGHTS).predict(matrix).astype(np.float64).T
+    stated = _WEIGHT_OF_STATEMENTS * np.log1p(candidates["stated"].to_numpy() / _FEW_STATEMENTS)
+    is_known = pl.Series(np.abs(matrix[:, len(SIGNS) : len(SIGNS) + vectors.size]).sum(axis=1) > 0)
+    return candidates.with_columns(
+        confidence=pl.Series(1 / (1 + np.exp(-odds - stated))).round(3),
+        essential=pl.Series(1 / (1 + np.exp(-essential - stated))).round(3),
+        phase=pl.when(is_known & pl.Series(odds > 0)).then(pl.Series(MIDDLE_PHASE + PHASE_SCALE * phase).round(3)),
+    )
 
 
 def features(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> Floats:
@@ -109,6 +94,7 @@ def features(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -
         cosine=pl.Series((step_vectors * event_vectors).sum(axis=1)),
         typical=pl.Series((unit(centres[groups] - weighted) * step_vectors).sum(axis=1)),
         focus=pl.Series((unit(centres)[groups] * event_vectors).sum(axis=1)),
+        repeats=pl.Series(likeness(candidates["term"].to_list(), candidates["event_term"].to_list(), vectors)[1]),
         shares_a_word=pl.Series(shared, dtype=pl.Boolean),
     )
     signs = table.select(**SIGNS).cast(pl.Float32).to_numpy()

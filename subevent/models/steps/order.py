@@ -2,17 +2,20 @@
 
 import numpy as np
 import polars as pl
+from scipy.cluster.hierarchy import fclusterdata
 
 from subevent.models.steps.candidates import STEP
 from subevent.models.steps.index import Index
 
-PHASE_WIDTH = 0.7
-"""Steps whose phases are rounded to the same multiple of this have no order between them."""
+PHASE_WIDTH = 1.3
+"""The steps of one position lie within so many phases. The closest are put together first."""
 
-MIDDLE_PHASE = 3.0
-_GAP = 1.5
+MIDDLE_PHASE = 5.0
+_GAP = 2.5
 """How many phases apart two steps are taken to be if all statements put one first."""
-_WEIGHT_OF_STATEMENTS = 0.3
+_WEIGHT_OF_STATEMENTS = 0.1
+_CLEAR_MAJORITY = 2.5
+"""In standard deviations of a fair coin."""
 
 
 def ordering_statements(index: Index, steps: pl.DataFrame) -> pl.DataFrame:
@@ -29,27 +32,35 @@ def with_positions(steps: pl.DataFrame, statements: pl.DataFrame) -> pl.DataFram
     """Add each step's `position` within its event. It is null for a step with neither a phase nor a statement."""
     links = statements.partition_by("event", as_dict=True)
     parts = [
-        _timed(own, links.get(event, statements.clear())) for event, own in steps.group_by("event", maintain_order=True)
+        own.with_columns(position=_positions(_times(own, links.get(event, statements.clear()))))
+        for event, own in steps.group_by("event", maintain_order=True)
     ]
-    timed = pl.concat(parts) if parts else steps.with_columns(time=pl.lit(None, pl.Float64))
-    tier = ((pl.col("time") - MIDDLE_PHASE) / PHASE_WIDTH).round()
-    return timed.with_columns(position=tier.rank("dense").over("event").cast(pl.Int64)).drop("time")
+    return pl.concat(parts) if parts else steps.with_columns(position=pl.lit(None, pl.Int64))
 
 
-def _timed(steps: pl.DataFrame, statements: pl.DataFrame) -> pl.DataFrame:
+def _positions(times: pl.Series) -> pl.Series:
+    known = times.drop_nulls().unique().sort()
+    groups = (
+        fclusterdata(known.to_numpy()[:, None], PHASE_WIDTH, "distance", method="complete") if len(known) > 1 else known
+    )
+    return times.replace_strict(known, pl.Series(groups).rle_id() + 1, default=None).cast(pl.Int64)
+
+
+def _times(steps: pl.DataFrame, statements: pl.DataFrame) -> pl.Series:
     """Find by least squares the times that best fit both the steps' usual phases and the stated gaps between them."""
     numbers = {concept: number for number, concept in enumerate(steps["concept"])}
     counts = np.zeros((len(steps), len(steps)))
     for _, first, second, documents in statements.rows():
         counts[numbers[first], numbers[second]] = documents
-    both = counts + counts.T
-    weights, gaps = _WEIGHT_OF_STATEMENTS * np.log1p(both), _GAP * (counts - counts.T) / (both + 1)
-    has_phase = steps["phase"].is_not_null().to_numpy()
+    both, lead = counts + counts.T, counts - counts.T
+    phases, has_phase = steps["phase"].fill_null(MIDDLE_PHASE).to_numpy(), steps["phase"].is_not_null().to_numpy()
+    # A step with a phase is moved only by a clear majority about another such, if the two are not yet apart that way.
+    is_news = (abs(lead) >= _CLEAR_MAJORITY * np.sqrt(both)) & (
+        np.sign(lead) * (phases - phases[:, None]) < PHASE_WIDTH
+    )
+    weights = _WEIGHT_OF_STATEMENTS * np.sqrt(abs(lead)) * (is_news & has_phase | ~has_phase[:, None])
+    gaps = _GAP * lead / (both + 1)
     pull = np.where(has_phase, 1.0, 0.01)
     laplacian = np.diag(weights.sum(axis=1) + pull) - weights
-    times = np.linalg.solve(
-        laplacian, pull * steps["phase"].fill_null(MIDDLE_PHASE).to_numpy() - (weights * gaps).sum(axis=1)
-    )
-    return steps.with_columns(
-        time=pl.Series(np.where(has_phase | both.any(axis=1), times.round(6), np.nan)).fill_nan(None)
-    )
+    times = np.linalg.solve(laplacian, pull * phases - (weights * gaps).sum(axis=1))
+    return pl.Series(np.where(has_phase | weights.any(axis=1), times.round(6), np.nan)).fill_nan(None)

@@ -7,24 +7,21 @@ import polars as pl
 
 from subevent import schema
 from subevent.ingest.corpus import Corpus
-from subevent.models.steps.candidates import STEP, candidate_steps, stated_parts, told_mentions
+from subevent.models.steps.candidates import STEP, candidate_steps, stated_parts, told_mentions, used_terms
 from subevent.models.steps.concepts import is_readable
-from subevent.models.steps.examples import best_first, showing_sentences
+from subevent.models.steps.examples import best_first, showing_sentences, varied, with_fitting_merit
 from subevent.models.steps.index import Index
-from subevent.models.steps.model import PairPrior, StepModel
+from subevent.models.steps.model import PairPrior, judge
 from subevent.models.steps.order import ordering_statements, with_positions
+from subevent.models.steps.ranking import best_steps
 from subevent.vectors import WordVectors
 
-LEAST_CONFIDENCE = 0.55
-MOST_STEPS = 40
 MOST_WORDINGS = 5
 EVENT_BATCH_SIZE = 100
 
-_MERIT = pl.col("confidence") ** 3 * pl.col("share").sqrt() * pl.col("lift").clip(1, 10) ** 0.25
 _EVIDENCE = 3
 _SENTENCES_TO_CHOOSE_FROM = 12
 _FEW_DOCUMENTS = 10
-_SHARE_OF_A_REPEAT = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,6 @@ class Summariser:
     corpus: Corpus
     prior: PairPrior
     vectors: WordVectors
-    model: StepModel
 
     def steps(self, events: Sequence[int], about: str | None = None) -> pl.DataFrame:
         """Return the steps of some events, each event's best first, as `schema.STEPS`.
@@ -45,9 +41,7 @@ class Summariser:
         batches = (events[start : start + EVENT_BATCH_SIZE] for start in range(0, len(events), EVENT_BATCH_SIZE))
         found = [self._steps_and_sentences(batch, 200 if about else _SENTENCES_TO_CHOOSE_FROM) for batch in batches]
         steps, sentences = (pl.concat(tables) for tables in zip(*found, strict=True))
-        examples = best_first(self.index, self.corpus, sentences, about).unique(
-            [*STEP, "sentence"], keep="first", maintain_order=True
-        )
+        examples = varied(best_first(self.index, self.corpus, sentences, about))
         examples = examples.group_by(STEP).agg(
             evidence=pl.col("sentence").head(_EVIDENCE), example=pl.first("text"), document=pl.first("id")
         )
@@ -56,9 +50,7 @@ class Summariser:
 
     def _steps_and_sentences(self, events: Sequence[int], most: int) -> tuple[pl.DataFrame, pl.DataFrame]:
         mentions, parts = told_mentions(self.index, events), stated_parts(self.index, events)
-        steps = _best(
-            self.index, self.model.judge(candidate_steps(self.index, events, mentions), self.prior, self.vectors)
-        )
+        steps = best_steps(judge(candidate_steps(self.index, events, mentions), self.prior, self.vectors), self.vectors)
         order = ordering_statements(self.index, steps)
         later = order.join(
             self.index.concepts.select(second="concept", precedes="name"), on="second", maintain_order="left"
@@ -68,16 +60,17 @@ class Summariser:
         for table in (later, self._wordings(steps, parts, mentions)):
             steps = steps.join(table, on=STEP, how="left", maintain_order="left")
         sentences = showing_sentences(mentions, parts).join(steps, on=STEP, how="semi").drop_nulls("sentence")
-        sentences = sentences.sort(-pl.col("merit"), "sentence", "document").filter(
-            pl.int_range(pl.len()).over(STEP) < most
+        sentences = with_fitting_merit(sentences, steps, mentions, self.index).sort(
+            -pl.col("merit"), "sentence", "document"
         )
+        sentences = sentences.unique([*STEP, "sentence"], keep="first", maintain_order=True)
+        sentences = sentences.filter(pl.int_range(pl.len()).over(STEP) < most)
         return steps.with_columns(pl.col("precedes", "precedes_documents").fill_null([])), sentences
 
     def _wordings(self, steps: pl.DataFrame, parts: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
         """Return each step's `wordings` within its event: the phrases of its statements, and then its terms.
 
-        `step` is the concept's name, unless this event's documents prefer another term: crowds disperse where storms
-        dissipate.
+        `step` is the concept's name, unless this event's documents prefer another term.
         """
         stated = (
             parts.join(steps.select(*STEP, "documents"), on=STEP)
@@ -86,14 +79,13 @@ class Summariser:
         )
         stated = stated.filter((pl.col("uses") > 1) | (pl.col("documents") < _FEW_DOCUMENTS))
         stated = stated.filter(pl.Series(list(map(is_readable, stated["wording"])), dtype=pl.Boolean))
-        used = mentions.join(steps, on=STEP, how="semi").group_by(*STEP, "number").agg(uses=pl.n_unique("document"))
-        used = used.join(self.index.terms.select("number", wording="term"), on="number").drop("number")
-        stated, used = (table.sort("uses", "wording", descending=[True, False]) for table in (stated, used))
-        table = steps.select(*STEP, "name", "term")
+        stated = stated.sort("uses", "wording", descending=[True, False])
+        used = used_terms(self.index, mentions.join(steps, on=STEP, how="semi")).rename({"term": "wording"})
+        table = steps.select(*STEP, "name", "term", "usual_term")
         for name, source in (("stated", stated), ("used", used)):
             table = table.join(source.group_by(STEP).agg(pl.col("wording").alias(name)), on=STEP, how="left")
         stated_wordings, terms = pl.col("stated").fill_null([]), pl.col("used").fill_null([])
-        step = pl.when(terms.list.first() != pl.col("term")).then(terms.list.first()).otherwise("name")
+        step = pl.when(pl.col("term") != pl.col("usual_term")).then("term").otherwise("name")
         wordings = pl.concat_list(step, stated_wordings.list.head(3), terms, stated_wordings).list.unique(
             maintain_order=True
         )
@@ -118,25 +110,3 @@ def prominence(index: Index, steps: pl.DataFrame) -> pl.DataFrame:
         index.concepts, on="name"
     )
     return table.select("name", prominence=(pl.col("weight") * (1.1 - pl.col("verb"))).round(2))
-
-
-def _best(index: Index, candidates: pl.DataFrame) -> pl.DataFrame:
-    """Rank the credible steps by how often and how distinctively they occur, and drop those that repeat another.
-
-    Of a verb and that verb with one object, the second stands if it is most of the first, and otherwise the first.
-    A verb whose object is a step, as in `[cast] vote`, gives way to that step.
-    """
-    steps = candidates.filter(pl.col("confidence") >= LEAST_CONFIDENCE)
-    general = steps.select("event", head="concept", general="documents")
-    steps = steps.join(general, on=["event", "head"], how="left", maintain_order="left")
-    is_most = pl.col("documents") >= _SHARE_OF_A_REPEAT * pl.col("general")
-    replaced = steps.filter(is_most).select("event", concept="head")
-    covered = steps.filter(~is_most).join(replaced.rename({"concept": "head"}), on=["event", "head"], how="anti")
-    steps = steps.join(pl.concat([replaced, covered.select(STEP)]), on=STEP, how="anti")
-    objects = index.terms.select(object=pl.col("term"), counted="concept")
-    steps = steps.with_columns(object=pl.format("[{}]", pl.col("term").str.extract(r"\] (?:of )?(\w+)$")))
-    steps = steps.join(objects, on="object", how="left").join(
-        steps.select("event", counted="concept"), on=["event", "counted"], how="anti"
-    )
-    steps = steps.sort("event", -_MERIT, "concept").with_columns(rank=pl.int_range(1, pl.len() + 1).over("event"))
-    return steps.filter(pl.col("rank") <= MOST_STEPS)

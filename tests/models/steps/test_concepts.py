@@ -7,7 +7,7 @@ from subevent.models.steps.concepts import concept_name, group_terms
 
 def concepts_of(*phrases):
     terms = [str(terms_of(Phrase.split(phrase))[0]) for phrase in phrases]
-    groups = group_terms(dict.fromkeys(terms, 1), {}, vectors.load())
+    groups = group_terms(dict.fromkeys(terms, 1), vectors.load())
     return {groups[term] for term in terms}
 
 

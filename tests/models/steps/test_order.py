@@ -25,3 +25,8 @@ def test_many_statements_overrule_the_usual_phases_and_one_does_not():
 def test_a_stated_chain_is_followed(chain):
     found = positions([None] * 4, [(chain[i], chain[i + 1], 20) for i in range(3)])
     assert [found[step] for step in chain] == [1, 2, 3, 4]
+
+
+def test_close_steps_share_a_position_wherever_they_lie():
+    assert positions([3.4, 3.6, 5.0, 5.4, 5.6, 8.0], []) == [1, 1, 2, 2, 2, 3]
+    assert positions([None], []) == [None] and positions([4.0, 4.0], []) == [1, 1]

@@ -4,7 +4,7 @@ import polars as pl
 
 from subevent import vectors
 from subevent.models.scorer.confidence import load_judge
-from subevent.models.steps.model import StepModel
+from subevent.models.steps.model import judge
 
 # Each event has its steps in their order, and then words that are no steps of it.
 EVENTS = {
@@ -16,6 +16,7 @@ EVENTS = {
 COUNTS = {"documents": 12, "event_documents": 40, "share": 0.3, "lift": 5.0, "spread": 0.02, "beside": 4, "depth": 0.5}
 COUNTS |= {
     "reach": 0.01,
+    "is_vague": False,
     "stated": 1,
     "containing": 0,
     "following": 0,
@@ -33,7 +34,7 @@ def test_it_tells_steps_from_other_words_with_the_same_counts_and_knows_what_com
         for kind, terms in enumerate(kinds)
         for term in terms.split()
     ]
-    judged = StepModel.load().judge(pl.DataFrame(rows), load_judge(), vectors.load())
+    judged = judge(pl.DataFrame(rows), load_judge(), vectors.load())
     steps, others = (judged.filter(is_step=wanted) for wanted in (True, False))
     assert (
         steps.join(others, on="event").select((pl.col("confidence") > pl.col("confidence_right")).mean()).item() >= 0.9
