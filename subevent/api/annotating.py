@@ -1,6 +1,5 @@
 """Events, their types and their relations in new text."""
 
-from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from subevent.ingest.readers.documents import read_texts
 from subevent.ingest.readers.input_file import shown_name
 from subevent.ingest.readers.prose import drop_reasons
 from subevent.ingest.readers.records import RawDocument, ReadOptions, Report
-from subevent.ingest.sentences import document_spans, normalise
+from subevent.ingest.sentences import document_spans, normalise, written_offset
 from subevent.ingest.tokens import Parse
 from subevent.models.detector.context import Context
 from subevent.models.detector.evidence import loaded
@@ -134,6 +133,5 @@ def _prose(text: str, report: Report) -> "dict[Span, str]":
 
 def _as_written(sentence: str, span: "Span") -> "Span":
     """Return the place in a sentence of a span of its normalised form."""
-    cuts = range(len(sentence) + 1)
-    start, end = (bisect_right(cuts, at, key=lambda cut: len(normalise(sentence[:cut]))) - 1 for at in span)
+    start, end = (written_offset(sentence, at) for at in span)
     return start, len(sentence[:end].rstrip())

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from subevent.api.cited_sentences import cited_sentences, with_spans
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import support
 from subevent.stages.statements import TABLE, all_statements
@@ -18,10 +19,6 @@ def add_sentences(workspace: Workspace, pairs: Rows) -> None:
     best = support.tally(all_statements(workspace).join(wanted, on=support.KEYS, how="semi"))
     best = best.select(*PAIR_COLUMNS, pl.col("evidence", "spans").list.head(workspace.settings.check.evidence))
     best, corpus = best.explode("evidence", "spans"), open_corpus(workspace)
-    texts = dict(corpus.texts(best["evidence"]).rows())
-    places = corpus.documents().explode("sentences").filter(pl.col("sentences").is_in(best["evidence"].implode()))
-    documents = places.select("sentences", "id", "title", "date").unique().sort("id").collect()
-    by_sentence = documents.rows_by_key("sentences", named=True)
-    for source, target, sentence, spans in best.filter(pl.col("evidence").is_in(list(texts))).rows():
-        place = {"parent_span": spans[:2], "child_span": spans[2:], "documents": by_sentence[sentence]}
-        by_ends[source, target]["evidence"].append({"sentence": texts[sentence]} | place)
+    sentences = cited_sentences(corpus, corpus.documents(), best["evidence"])
+    for source, target, sentence, spans in best.filter(pl.col("evidence").is_in(list(sentences))).rows():
+        by_ends[source, target]["evidence"].append(with_spans(sentences[sentence], spans))

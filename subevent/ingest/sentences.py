@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from subevent.ingest.layout import passage_spans
@@ -52,6 +53,11 @@ def normalise(text: str) -> str:
     elif "  " in text:
         text = " ".join(text.split())
     return text.strip().replace("``", '"').replace("''", '"')
+
+
+def written_offset(sentence: str, offset: int) -> int:
+    """Return the place in a sentence of a character of its normalised form."""
+    return bisect_right(range(len(sentence) + 1), offset, key=lambda cut: len(normalise(sentence[:cut]))) - 1
 
 
 def sentence_id(normalised: str) -> str:
