@@ -11,9 +11,9 @@ KEYS = ["relation", *PAIR_COLUMNS]
 _EXPECTED_PENALTY = 1.5
 """What a statement loses, in log-odds, if it tells only of what will or may happen."""
 _SHARE_WEIGHT = 0.5
-_BIAS, _NO_PATTERN_PENALTY, _MOST_GAIN = 0.7, 2.5, 1.0
+_BIAS, _NO_PATTERN_PENALTY, _MOST_GAIN = 0.7, 2.5, 1.5
 _LOWEST_PRIOR = -4
-_TRUST_RANGE = (0.35, 0.65)
+_TRUST_RANGE = (0.4, 0.65)
 """The mean prior of a corpus's clearly stated pairs, from which the prior counts at all, and in full."""
 _RELATION_PENALTY = 1.0
 """What a temporal or causal pair loses if no pattern states it."""
@@ -33,9 +33,9 @@ def tally(statements: pl.LazyFrame) -> pl.DataFrame:
     share that are not. Copies of a sentence count once.
     """
     expected = pl.col("status") != STATED
-    believed = (pl.col("confidence") >= BELIEVED).sum()
+    believed, doubted = (pl.col("confidence") >= BELIEVED).sum().clip(1), (pl.col("confidence") < BELIEVED).sum()
     best = (_log_odds(pl.col("confidence")) - _EXPECTED_PENALTY * expected).max()
-    number = believed.clip(1).log() + _SHARE_WEIGHT * (believed.clip(1) / pl.len()).log()
+    number = believed.log() + _SHARE_WEIGHT * (believed / (believed + doubted)).log()
     return (
         statements.with_columns(supports=supports_its_pair())
         .sort(~pl.col("supports"), expected, -pl.col("confidence"), "sentence", "spans")

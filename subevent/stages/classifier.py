@@ -94,7 +94,9 @@ class Classifier(ModelStage[TrainedClassifier]):
         with open_shards(workspace) as shards:
             index = context_index(workspace, shards)
             if not is_readable(file):
-                table = _instances(workspace, index, *self.training_pairs(workspace, stored_verdicts(workspace)))
+                table = training_instances(
+                    workspace, index, *self.training_pairs(workspace, stored_verdicts(workspace))
+                )
                 discard(work)
                 write_table(table, file)
         # These import torch, which `status` and the other stages go without.
@@ -144,7 +146,10 @@ def _described(folder: Path) -> TrainedClassifier:
     return TrainedClassifier(folder=folder, sentences=details["counts"], report=details["report"])
 
 
-def _instances(workspace: Workspace, index: ContextIndex, seeds: pl.DataFrame, ruled_out: pl.DataFrame) -> pl.DataFrame:
+def training_instances(
+    workspace: Workspace, index: ContextIndex, seeds: pl.DataFrame, ruled_out: pl.DataFrame
+) -> pl.DataFrame:
+    """Return the sentences that the seeds label, as `supervision.instances` describes them."""
     settings = workspace.settings.classifier
 
     def require(count: int, what: str) -> None:

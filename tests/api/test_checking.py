@@ -12,12 +12,12 @@ from tests.newsroom import workspace_of
 TEXT = """Protesters burned tyres during the riot.
 Police fired tear gas during the riot.
 Witnesses testified during the trial.
-The driver was charged in the robbery.
+The driver was implicated in the robbery.
 The minister resigned after the election.
 The earthquake caused a landslide.
 """
 ACCEPTED = {("[riot]", "[burn] tyre"), ("[riot]", "[fire] gas"), ("[trial]", "witness [testify]")}
-DOUBTFUL = ("[robbery]", "[charge] driver")
+DOUBTFUL = ("[robbery]", "[implicate] driver")
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_imported_candidates_are_scored_with_or_without_counts(project, tmp_path
 def test_verdicts_win_and_outlive_a_rebuild(checked, database, tmp_path):
     (tmp_path / "review.csv").write_bytes(
         b"\xef\xbb\xbfMy review\r\nParent;Child;Verdict\r\nRiot;burning tyres;No\r\n;;\r\n"
-        b"robbery;[charge] driver;YES\r\ntrial;witness testifies;\r\n"
+        b"robbery;[implicate] driver;YES\r\ntrial;witness testifies;\r\n"
     )
     checked.review([("[wedding]", "cutting cake", True)], tmp_path / "review.csv")
     expected = ACCEPTED - {("[riot]", "[burn] tyre")} | {DOUBTFUL, ("[wedding]", "[cut] cake")}

@@ -15,7 +15,7 @@ from tests.newsroom import states, workspace_of
 REPORTS = {
     "one": "During the landing roll, the airplane veered left. The gear collapsed after the wheel struck a ditch.",
     "two": "During the landing roll, the airplane veered left. A broken hose caused the fire.",
-    "three": "The driver was charged in the robbery. Two guards were wounded in the robbery.",
+    "three": "The driver was implicated in the robbery. Two guards were wounded in the robbery.",
     "four": "After the pilot braked hard, the airplane overturned, crushing its tail.",
 }
 
@@ -55,7 +55,7 @@ def test_every_statement_is_exported_for_each_of_its_documents(built, tmp_path):
     assert [id.partition("#")[2] for id in veers["document"]] == ["one", "two"]
     row = veers.row(0, named=True)
     assert row["sentence"][row["target_start"] : row["target_end"]] == "veered"
-    assert rows.filter(target="[charge] driver")["accepted"].to_list() == [False]
+    assert rows.filter(target="[implicate] driver")["accepted"].to_list() == [False]
     assert rows.filter(pl.col("pattern").is_null(), accepted=True).height
     chosen = exported(built, tmp_path / "statements.csv", where={"source": "=5"})
     assert set(chosen["document_source"]) == {"'=5"}
@@ -64,10 +64,10 @@ def test_every_statement_is_exported_for_each_of_its_documents(built, tmp_path):
 
 
 def test_a_rejected_pair_and_the_other_relations_are_explained(built, cli):
-    [rejected] = built.explain("robbery", "[charge] driver")
+    [rejected] = built.explain("robbery", "[implicate] driver")
     assert rejected["reason"].startswith("no sentence clearly states it")
     [evidence] = rejected["evidence"]
-    assert evidence["sentence"][slice(*evidence["child_span"])] == "charged"
+    assert evidence["sentence"][slice(*evidence["child_span"])] == "implicated"
     assert evidence["documents"][0]["id"].endswith("#three")
     shown = cli("explain", "[strike] ditch", "gear [collapse]", "--project", built.folder).stdout
     assert "[strike] ditch BEFORE gear [collapse]" in shown
@@ -88,12 +88,12 @@ def test_a_refresh_reads_only_new_text_and_a_removal_erases_its_statements(built
 
 def test_verdicts_adapt_the_classifier(built):
     def confidence():
-        return statements(workspace_of(built)).filter(target="[charge] driver").collect()["confidence"].item()
+        return statements(workspace_of(built)).filter(target="[implicate] driver").collect()["confidence"].item()
 
     shipped = confidence()
     with pytest.raises(ProjectError, match="nothing to adapt"):
         built.train_classifier()
-    built.review([("[robbery]", "[charge] driver", True)])
+    built.review([("[robbery]", "[implicate] driver", True)])
     [row] = built.train_classifier()
     assert (row["labels"], row["statements"]) == ("verdicts", 1)
     adapted = confidence()

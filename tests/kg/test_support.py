@@ -1,5 +1,5 @@
 import polars as pl
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from subevent.kg import support
@@ -53,6 +53,7 @@ def test_evidence_is_the_believed_statements_with_the_stated_first_and_no_copies
     assert tallied(0.1, 0.3)["evidence"].to_list() == [[1, 0]]
 
 
+@example([0.45], 0.5, 0.5)
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=6), st.floats(0.5, 1), st.floats(0, 1))
 def test_another_believed_statement_never_lowers_the_confidence(confidences, new, prior):
     assert judged(prior, *confidences, new)["confidence"] >= judged(prior, *confidences)["confidence"]

@@ -11,6 +11,7 @@ from subevent.ingest.arguments import preposition
 from subevent.ingest.lexicon import eventness
 from subevent.ingest.refinements import root
 from subevent.ingest.tokens import Parse
+from subevent.models.common.mentions import ancestry
 
 EVENT_FEATURES, PAIR_FEATURES, LINK_WORDS = 8, 12, 5
 """How many of each a row has, once padded."""
@@ -18,6 +19,7 @@ EVENT_FEATURES, PAIR_FEATURES, LINK_WORDS = 8, 12, 5
 _LONGEST_PATH = 4
 _WORD_GAPS = (2, 3, 4, 6, 9, 13, 20, 30)
 _SENTENCE_GAPS = (2, 3, 4, 6, 10)
+_CONTENT, _MOST_SHARED = ("NOUN", "PROPN", "VERB", "NUM"), 3
 
 
 def event_features(parse: Parse, token: int) -> list[str]:
@@ -43,7 +45,7 @@ class Paths:
 
     def __init__(self, parse: Parse, events: Sequence[int]) -> None:
         self._parse = parse
-        self._above = {token: _ancestors(parse, token) for token in events}
+        self._above = {token: [*ancestry(parse, token), -1] for token in events}
         passed = {token for chain in self._above.values() for token in chain[:-1]}
         self._markers = {token: _markers(parse, token) for token in passed}
         self._introducers = {token: _introducer(parse, token) for token in passed}
@@ -105,12 +107,23 @@ def place_features(
     return columns
 
 
-def _ancestors(parse: Parse, token: int) -> list[int]:
-    """A token, its head and so on up to -1. A cycle in a given tree ends the list."""
-    found = [token]
-    while found[-1] >= 0:
-        found.append(-1 if (head := parse.heads[found[-1]]) in found else head)
-    return found
+def shared_words(
+    parses: Sequence[Parse], roots: Sequence[str], sentences: Sequence[int], pairs: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """Say by one number how many words two events' sentences share, and whether each names the other's event."""
+    words = [
+        {root(lemma) for lemma, pos in zip(each.lemmas, each.pos, strict=True) if pos in _CONTENT} for each in parses
+    ]
+    shared = np.array([[min(len(one & other), _MOST_SHARED) for other in words] for one in words])
+    named = np.array([[each in sentence for sentence in words] for each in roots], np.int64)
+    (source, target), (first, second) = pairs.T, np.take(sentences, pairs.T)
+    return 4 * shared[first, second] + 2 * named[source, second] + named[target, first]
+
+
+def clue(parse: Parse, first: int, second: int) -> list[int]:
+    """List the prepositions and conjunctions on the dependency path between two events."""
+    path = set(ancestry(parse, first)) ^ set(ancestry(parse, second))
+    return [marker for token in path for marker in _markers(parse, token)]
 
 
 def _markers(parse: Parse, token: int) -> list[int]:

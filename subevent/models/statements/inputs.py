@@ -114,6 +114,7 @@ class InputMaker:
             roots = [root(parse.lemmas[token]) for _, parse, token in events]
             verbs = [parse.pos[token] == "VERB" for _, parse, token in events]
             columns = features.place_features(roots, verbs, numbers, pairs, whole)
+            columns["shared"] = features.shared_words([each.parse for each in sentences], roots, numbers, pairs)
             for column, (name, values) in enumerate(columns.items()):
                 ids[:, column] = np.array([self._id(f"{name} {value}") for value in range(values.max() + 1)])[values]
         return pairs, ids

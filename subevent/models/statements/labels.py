@@ -4,6 +4,7 @@ import json
 import lzma
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
@@ -18,10 +19,12 @@ from subevent.ingest.parser import load_parser
 from subevent.ingest.repairs import repaired
 from subevent.ingest.sentences import normalise
 from subevent.models.common.mentions import head_token
+from subevent.models.statements.features import clue
 from subevent.models.statements.inputs import RELATIONS, Sentence
 
 _SIGNS = ":<>="
 """The guide's sign for each of `RELATIONS`."""
+_MASK = "[MASK]"
 
 
 class Passage(NamedTuple):
@@ -30,7 +33,7 @@ class Passage(NamedTuple):
     held_out: bool
     """Whether it serves to calibrate, and not to train."""
     kind: str
-    """`passage`, `article` or `questions`."""
+    """`passage`, `article` or `questions`, or `weak` if the seed pairs labelled it and nobody read it."""
     sentences: list[Sentence]
     targets: NDArray[np.float32]
     """1, 0 or NaN for unknown. Shape (events, events, relations)."""
@@ -41,12 +44,9 @@ class Passage(NamedTuple):
 
 
 def read_passages(labels: Path, corpora: Iterable[Path]) -> list[Passage]:
-    """Parse the passages that `labels` points to. The corpora are JSON Lines with `id` and `text`."""
+    """Parse the passages that `labels` points to."""
     table = pl.read_csv(labels, separator="\t", infer_schema=False, quote_char=None).fill_null("")
-    wanted = set(table["document"])
-    texts = {id: text for file in corpora for id, text in _documents(file) if id in wanted}
-    if missing := wanted - texts.keys():
-        raise InputError(f"The corpora lack {len(missing):,} labelled documents, such as {min(missing)}.")
+    texts = read_documents(corpora, set(table["document"]))
     spans = [[tuple(map(int, span.split("-"))) for span in row.split()] for row in table["sentences"]]
     plain = [normalise(texts[id][a:b]) for id, row in zip(table["document"], spans, strict=True) for a, b in row]
     parses, passages = map(repaired, load_parser().parse(plain)), []
@@ -56,16 +56,36 @@ def read_passages(labels: Path, corpora: Iterable[Path]) -> list[Passage]:
             marks = [mark for mark in map(int, row["events"].split()) if start <= mark < end]
             offsets = [len(normalise(text[start : mark + 1])) - 1 for mark in marks]
             sentences.append(Sentence(parse, [head_token(parse, offset, offset + 1) for offset in offsets]))
+        if row["kind"] == "weak":
+            sentences = list(map(without_clue, sentences))
         numbers = [number for number, sentence in enumerate(sentences) for _ in sentence.events]
         known = (
             answers(row["relations"], len(numbers))
-            if row["kind"] == "questions"
+            if row["kind"] in ("questions", "weak")
             else targets(row["relations"], numbers)
         )
         passages.append(
             Passage(row["corpus"], row["document"], row["part"] == "development", row["kind"], sentences, known)
         )
     return passages
+
+
+def read_documents(corpora: Iterable[Path], wanted: set[str]) -> dict[str, str]:
+    """Return the text of each wanted document. The corpora are JSON Lines with `id` and `text`."""
+    texts = {id: text for file in corpora for id, text in _documents(file) if id in wanted}
+    if missing := wanted - texts.keys():
+        raise InputError(f"The corpora lack {len(missing):,} labelled documents, such as {min(missing)}.")
+    return texts
+
+
+def without_clue(sentence: Sentence) -> Sentence:
+    """Mask the words that join a sentence's two events, since a weak label would only teach the pattern again."""
+    parse = sentence.parse
+    hidden = clue(parse, *sentence.events)
+    words, lemmas = (
+        [_MASK if i in hidden else word for i, word in enumerate(each)] for each in (parse.words, parse.lemmas)
+    )
+    return sentence._replace(parse=replace(parse, words=words, lemmas=lemmas))
 
 
 def targets(answer: str, sentences: list[int]) -> NDArray[np.float32]:

@@ -9,12 +9,13 @@ from scipy.special import expit, logit
 from subevent.ingest.refinements import root
 from subevent.models.common.hierarchy import PASSAGE_EVENTS, Found, consistent
 from subevent.models.common.labels import FORWARD
-from subevent.models.common.types import Floats
+from subevent.models.common.types import Floats, Indices
 from subevent.models.statements.classifier import StatementClassifier
 from subevent.models.statements.inputs import RELATIONS, Sentence
 
-_THRESHOLDS = {"subevent": (0.42, 0.35), "before": (0.55, 0.7), "causes": (0.5, 0.5), "same": (0.5, 0.5)}
+_THRESHOLDS = {"subevent": (0.5, 0.32), "before": (0.55, 0.7), "causes": (0.5, 0.5), "same": (0.5, 0.5)}
 """The confidence that a link needs within a sentence, and across sentences."""
+_SENTENCE_SHARE = 0.3
 _GRAPH_BONUS = 0.5
 """What a pair gains, in log-odds, if the graph has that relation between its triggers."""
 
@@ -58,6 +59,7 @@ def _passage_links(classifier: StatementClassifier, passage: list[Sentence], gra
     log_odds = np.full((len(numbers), len(numbers), len(RELATIONS)), -np.inf)
     log_odds[*scores.pairs.T] = scores.link_log_odds
     log_odds[abs(numbers[:, None] - numbers) > 1, 1:3] = -np.inf  # order and causes were labelled only nearby
+    log_odds[..., 0] = _with_neighbours(log_odds[..., 0], numbers)
     _add_graph(log_odds, [root(parse.lemmas[token]) for parse, tokens in passage for token in tokens], graph)
     across = numbers[pairs[:, 0]] != numbers[pairs[:, 1]]
     for column, relation in enumerate(RELATIONS):
@@ -71,10 +73,15 @@ def _passage_links(classifier: StatementClassifier, passage: list[Sentence], gra
             yield Found(relation, int(source), int(target), round(float(both[row, classes[row]]), 3))
 
 
+def _with_neighbours(log_odds: Floats, sentences: Indices) -> Floats:
+    """Move a child's chance towards the mean of its sentence, whose events mostly share their parents elsewhere."""
+    chances, together = expit(log_odds), sentences[:, None] == sentences
+    mean = chances @ together / together.sum(0)
+    return np.where(together, log_odds, logit(chances + _SENTENCE_SHARE * (mean - chances)))
+
+
 def _add_graph(log_odds: Floats, roots: list[str], graph: Container[Edge]) -> None:
-    within_reach = log_odds + _GRAPH_BONUS >= logit(
-        np.min(list(_THRESHOLDS.values()))
-    )  # the others would fail with the bonus too
+    within_reach = log_odds + _GRAPH_BONUS >= logit(np.min(list(_THRESHOLDS.values())))
     for source, target, column in np.argwhere(within_reach).tolist() if graph else ():
         if Edge(RELATIONS[column], roots[source], roots[target]) in graph:
             log_odds[source, target, column] += _GRAPH_BONUS

@@ -11,19 +11,22 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from subevent.models.common.precision import mixed_precision
 from subevent.models.statements import weights
 from subevent.models.statements.calibration import calibrate
 from subevent.models.statements.inputs import InputMaker, Inputs
 from subevent.models.statements.labels import Passage, read_passages
 from subevent.models.statements.network import Batch, Network
 
-EPOCHS = 4
+EPOCHS = 3
 _PIECES_A_STEP = 640
-_FEWEST_USES = 6
+_FEWEST_USES = 11
 _RATES = {"layers": 3e-4, "features": 4e-3, "": 1e-3}
 _WARM_UP = 0.06
-_ACROSS_SENTENCES, _LINKED, _ASKED = 0.15, 2.0, 6.0
-"""The weights of a pair in the loss, beside 1 for the others. Few pairs are linked in a parse, or asked about."""
+_ACROSS_SENTENCES, _LINKED = 0.15, 2.0
+"""The weights of a pair in the loss, beside 1 for the others. Few pairs are linked in a parse."""
+_CLAIM_WEIGHTS = {"questions": 6.0, "weak": 4.0}
+"""The weight of a pair in the kinds of passage that label only a few."""
 
 
 class Example(NamedTuple):
@@ -51,7 +54,7 @@ def vocabulary(passages: Sequence[Passage], encoder: Path) -> list[str]:
 
 
 class Trainer:
-    """A network with its optimiser. It computes in bfloat16."""
+    """A network with its optimiser."""
 
     def __init__(self, features: list[str], encoder: Path, epochs: int = EPOCHS) -> None:
         self.features, self.encoder, self.epochs, self.epoch = features, encoder, epochs, 0
@@ -68,13 +71,14 @@ class Trainer:
         maker, found = InputMaker(self.encoder, lambda name: ids.get(name, 0)), []
         inputs = [maker.make(passage.sentences, passage.whole) for passage in passages]
         for group in _groups(inputs, range(len(inputs))):
-            with torch.autocast("cpu", torch.bfloat16):
-                frozen = self.network.frozen(Batch.of([inputs[i] for i in group])).bfloat16()
+            with _precision():
+                frozen = self.network.frozen(Batch.of([inputs[i] for i in group])).bfloat16()  # to halve the memory
             for i, states in zip(group, frozen.split([len(inputs[i].pieces) for i in group]), strict=True):
                 source, target = inputs[i].pairs.T
                 numbers = np.array([n for n, sentence in enumerate(passages[i].sentences) for _ in sentence.events])
                 within = np.where(inputs[i].links[:, 0] >= 0, _LINKED, 1.0)
-                within = np.full_like(within, _ASKED) if passages[i].kind == "questions" else within
+                if passages[i].kind in _CLAIM_WEIGHTS:
+                    within[:] = _CLAIM_WEIGHTS[passages[i].kind]
                 weight = torch.tensor(np.where(numbers[source] == numbers[target], within, _ACROSS_SENTENCES)).float()
                 found.append(Example(inputs[i], states, torch.tensor(passages[i].targets[source, target]), weight))
         return found
@@ -108,8 +112,12 @@ class Trainer:
 
     def logits(self, examples: Sequence[Example]) -> Tensor:
         batch, frozen = Batch.of([each.inputs for each in examples]), torch.cat([each.frozen for each in examples])
-        with torch.autocast("cpu", torch.bfloat16):
+        with _precision():
             return self.network(batch, frozen)
+
+
+def _precision() -> torch.autocast:
+    return mixed_precision("auto", torch.device("cpu"))
 
 
 def _is_tag(feature: str) -> bool:
@@ -127,9 +135,10 @@ def main(labels: Path, *corpora: Path) -> None:
     labelled, encoder = read_passages(labels, corpora), weights.encoder_folder()
     passages = [passage for passage in labelled if not passage.held_out]
     trainer = Trainer(vocabulary(passages, encoder), encoder)
-    examples = trainer.examples(passages)
-    for _ in range(trainer.epochs):
-        print(f"loss {trainer.run_epoch(examples):.4f}")
+    read = trainer.examples([passage for passage in passages if passage.kind != "weak"])
+    weak = trainer.examples([passage for passage in passages if passage.kind == "weak"])
+    for epoch in range(trainer.epochs):  # a weak label is seen only once, so that its errors are not learnt by heart
+        print(f"loss {trainer.run_epoch(read + weak[epoch :: trainer.epochs]):.4f}", flush=True)
     weights.write_weights(weights.WEIGHTS, trainer.network.trained(), trainer.features)
     calibrate(weights.WEIGHTS, [passage for passage in labelled if passage.held_out])
 

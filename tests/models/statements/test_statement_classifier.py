@@ -20,6 +20,7 @@ from subevent.models.statements.inputs import MOST_PIECES, Sentence
 from subevent.models.statements.reading import StatementReader
 from subevent.settings.graph import IngestSettings
 
+LABELS = Path(__file__).parents[3] / "labels"
 CLAIMS = [line.split("\t") for line in Path(__file__).with_name("claims.txt").read_text().splitlines()]
 
 
@@ -60,6 +61,20 @@ def test_the_shipped_weights_judge_claims_from_other_domains(passages):
     assert np.mean(right) >= 0.88
 
 
+def test_the_shipped_weights_find_subevents_in_fields_that_they_were_not_trained_on(tmp_path):
+    header, *rows = (LABELS / "statements.tsv").read_text().splitlines()
+    held_out = [row for row in rows if row.startswith("invented\t") and "\tdevelopment\t" in row]
+    (chosen := tmp_path / "labels.tsv").write_text("\n".join([header, *held_out]))
+    claims = []
+    for passage in labels.read_passages(chosen, [LABELS / "invented-reports.jsonl"]):
+        scores = load_classifier().score(passage.sentences)
+        claims += zip(scores.log_odds[:, 0] > 0, passage.targets[*scores.pairs.T, 0], strict=True)
+    believed, true = np.array([claim for claim in claims if not np.isnan(claim[1])], bool).T
+    assert len(true) > 250
+    assert true[believed].mean() >= 0.82
+    assert believed[true].mean() >= 0.84
+
+
 def test_the_runtime_computes_what_was_trained(passages):
     trained, features = weights.read_weights(weights.WEIGHTS)
     with torch.random.fork_rng([]):
@@ -97,9 +112,9 @@ def test_a_very_long_sentence_is_read_to_its_end():
 
 
 def test_a_hit_is_kept_with_its_confidence_and_a_pair_with_no_pattern_only_if_believed():
-    found = statements("During the landing, the wing hit a fence, and the pilot was charged in the crash.")
+    found = statements("During the landing, the wing hit a fence, and the pilot was implicated in the crash.")
     assert found["subevent", "[landing]", "[hit] fence"][1] > 0.8
-    assert found["subevent", "[crash]", "[charge] pilot"][1] < 0.5
+    assert found["subevent", "[crash]", "[implicate] pilot"][1] < 0.5
     assert all(pattern or confidence >= 0.85 for pattern, confidence in found.values())
 
 
