@@ -41,7 +41,8 @@ class Summariser:
         batches = (events[start : start + EVENT_BATCH_SIZE] for start in range(0, len(events), EVENT_BATCH_SIZE))
         found = [self._steps_and_sentences(batch, 200 if about else _SENTENCES_TO_CHOOSE_FROM) for batch in batches]
         steps, sentences = (pl.concat(tables) for tables in zip(*found, strict=True))
-        examples = varied(best_first(self.index, self.corpus, sentences, about))
+        best = best_first(self.index, self.corpus, sentences, about)
+        examples = varied(best.unique([*STEP, "document"], keep="first", maintain_order=True))
         examples = examples.group_by(STEP).agg(
             evidence=pl.col("sentence").head(_EVIDENCE), example=pl.first("text"), document=pl.first("id")
         )

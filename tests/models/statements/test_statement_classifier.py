@@ -118,6 +118,11 @@ def test_a_hit_is_kept_with_its_confidence_and_a_pair_with_no_pattern_only_if_be
     assert all(pattern or confidence >= 0.85 for pattern, confidence in found.values())
 
 
+@pytest.mark.xfail(strict=True, reason="the shipped weights take the subject of a legal case for its setting")
+def test_a_charge_is_no_part_of_its_crime():
+    assert statements("The driver was charged in the robbery.")["subevent", "[robbery]", "[charge] driver"][1] < 0.5
+
+
 def test_a_denied_pair_is_no_statement_however_likely():
     found = statements("After the vote, the army denied that the blast killed anyone.")
     assert found
