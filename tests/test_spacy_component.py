@@ -12,7 +12,7 @@ def test_a_doc_gets_events_relations_and_vectors_and_can_be_stored(tmp_path, mon
     monkeypatch.chdir(tmp_path)
     encoder = subevent.load_encoder()
     example = run_example("python.md", "In spaCy")
-    assert capsys.readouterr().out == "riot subevent burned\n"
+    assert capsys.readouterr().out == "riot > burned\n"
     example["nlp"].to_disk("pipeline")
     nlp = spacy.load("pipeline")
     empty, piped = nlp.pipe(["", example["doc"].text])
