@@ -17,10 +17,10 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import GroupShuffleSplit
 
 from subevent import vectors
+from subevent.models.common.types import Floats
 from subevent.models.scorer.confidence import load_judge
 from subevent.models.steps import likeness, model, training
 from subevent.models.steps.fitting import Recipe, fit
-from subevent.models.steps.networks import Floats
 from subevent.stages.steps import stored_index
 from subevent.workspace import Workspace
 

@@ -45,11 +45,11 @@ def told_mentions(index: Index, events: Sequence[int]) -> pl.DataFrame:
     return counted.with_columns(beside=pl.col("distance") == 0).drop("distance", "length")
 
 
-def used_terms(index: Index, mentions: pl.DataFrame) -> pl.DataFrame:
-    """Return each `term` by which an event's documents mention a concept, the commonest first."""
+def _used_terms(index: Index, mentions: pl.DataFrame) -> pl.DataFrame:
+    """Return the terms that an event's documents have `used` for each concept, the commonest first."""
     used = mentions.group_by(*STEP, "number").agg(uses=pl.n_unique("document"))
     used = used.join(index.terms.select("number", "term"), on="number")
-    return used.sort("uses", "term", descending=[True, False]).select(*STEP, "term")
+    return used.sort("uses", "term", descending=[True, False]).group_by(STEP).agg(used="term")
 
 
 def step_documents(index: Index, events: Sequence[int], mentions: pl.DataFrame) -> pl.DataFrame:
@@ -81,8 +81,8 @@ def candidate_steps(
         .join(sizes, on="event")
         .join(narrated.group_by(STEP).agg(pl.sum("beside"), pl.mean("depth").round(6)), on=STEP, how="left")
         .join(index.concepts, on="concept")
-        .join(used_terms(index, mentions).group_by(STEP).agg(own_term=pl.first("term")), on=STEP, how="left")
-        .with_columns(term=pl.coalesce("own_term", "term"), usual_term="term")
+        .join(_used_terms(index, mentions), on=STEP, how="left")
+        .with_columns(term=pl.coalesce(pl.col("used").list.first(), "term"), usual_term="term")
         .join(
             index.concepts.select(event="concept", event_name="name", event_term="term", event_head="head"), on="event"
         )

@@ -5,6 +5,7 @@ import polars as pl
 from subevent.ingest.corpus import Corpus
 from subevent.models.steps.candidates import STEP, stated_parts, told_mentions
 from subevent.models.steps.index import Index
+from subevent.phrase import TRIGGER_PATTERN
 
 _BEST_LENGTH = 130
 _ROUNDS = 3
@@ -36,9 +37,8 @@ def with_fitting_merit(
     typical = typical.join(index.documents, on="document").select(
         "event", "document", typical=(density.rank() / pl.len()).over("event")
     )
-    trigger = r"(\w+)\]"
     same_word = shown.join(index.terms.select("number", "term"), on="number").filter(
-        pl.col("term").str.extract(trigger) == pl.col("step").str.extract(trigger)
+        pl.col("term").str.extract(TRIGGER_PATTERN) == pl.col("step").str.extract(TRIGGER_PATTERN)
     )
     same_word = same_word.select(*STEP, "sentence", same_word=0.5).unique()
     table = sentences.join(typical, on=["event", "document"], how="left").join(

@@ -9,7 +9,8 @@ from torch import nn
 from torch.nn import functional
 
 from subevent.models.common.training import seeded
-from subevent.models.steps.networks import Floats, Networks
+from subevent.models.common.types import Floats
+from subevent.models.steps.networks import Networks
 
 BATCH_SIZE = 256
 _LEARNING_RATE, _WEIGHT_DECAY = 0.004, 0.1

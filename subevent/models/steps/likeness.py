@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from subevent import wordnet
 from subevent.ingest.event_terms import verb_of
-from subevent.models.steps.networks import Floats, Networks
+from subevent.models.common.types import Floats
+from subevent.models.steps.networks import Networks
 from subevent.phrase import PARTICLES, Phrase
 from subevent.vectors import WordVectors, unit
 
@@ -49,7 +51,7 @@ def likeness(first: Sequence[str], second: Sequence[str], vectors: WordVectors) 
     """
     networks, starts = Networks.load(WEIGHTS), range(0, len(first), _BATCH_SIZE)
     batches = (features(first[at : at + _BATCH_SIZE], second[at : at + _BATCH_SIZE], vectors) for at in starts)
-    same, repeats = 1 / (1 + np.exp(-np.vstack([np.empty((0, 2), np.float32), *map(networks.predict, batches)]).T))
+    same, repeats = expit(np.vstack([np.empty((0, 2), np.float32), *map(networks.predict, batches)]).T)
     return same, repeats
 
 
@@ -57,7 +59,7 @@ def are_opposed(first: str, second: str) -> bool:
     """Return whether one term is negated and the other is not, or WordNet has their verbs as opposites."""
     one, other = _entry(first), _entry(second)
     is_denied = ("not" in one.others) != ("not" in other.others)
-    return is_denied or bool(one.opposites & other.senses or other.opposites & one.senses)
+    return is_denied or _are_antonyms(one, other)
 
 
 def neighbours(terms: Sequence[str], vectors: WordVectors) -> list[tuple[int, int]]:
@@ -87,6 +89,10 @@ def features(first: Sequence[str], second: Sequence[str], vectors: WordVectors) 
     return np.hstack([signs, cosine, np.maximum(cosine - 0.6, 0), one + other, one * other, abs(one - other)])
 
 
+def _are_antonyms(one: _Entry, other: _Entry) -> bool:
+    return bool(one.opposites & other.senses or other.opposites & one.senses)
+
+
 def _signs(one: _Entry, other: _Entry) -> list[float]:
     same_verb, words = one.verb == other.verb, [{each.verb, *each.others} for each in (one, other)]
     links = [
@@ -95,7 +101,7 @@ def _signs(one: _Entry, other: _Entry) -> list[float]:
         bool(one.senses & other.senses),
         bool(one.kin & other.main or other.kin & one.main),
         bool(one.kin & other.kin),
-        bool(one.opposites & other.senses or other.opposites & one.senses),
+        _are_antonyms(one, other),
         (one.verb in other.defining) + (other.verb in one.defining),
         sum(one.verb[:end] == other.verb[:end] for end in range(1, 7)) / 6,
     ]

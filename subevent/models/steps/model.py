@@ -9,9 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
+from subevent.models.common.types import Floats
 from subevent.models.steps.likeness import likeness
-from subevent.models.steps.networks import Floats, Networks
+from subevent.models.steps.networks import Networks
 from subevent.models.steps.order import MIDDLE_PHASE
 from subevent.phrase import NAME_PATTERN, PARTICLES, Phrase
 from subevent.vectors import WordVectors, unit
@@ -72,8 +74,8 @@ def judge(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> p
     stated = _WEIGHT_OF_STATEMENTS * np.log1p(candidates["stated"].to_numpy() / _FEW_STATEMENTS)
     is_known = pl.Series(np.abs(matrix[:, len(SIGNS) : len(SIGNS) + vectors.size]).sum(axis=1) > 0)
     return candidates.with_columns(
-        confidence=pl.Series(1 / (1 + np.exp(-odds - stated))).round(3),
-        essential=pl.Series(1 / (1 + np.exp(-essential - stated))).round(3),
+        confidence=pl.Series(expit(odds + stated)).round(3),
+        essential=pl.Series(expit(essential + stated)).round(3),
         phase=pl.when(is_known & pl.Series(odds > 0)).then(pl.Series(MIDDLE_PHASE + PHASE_SCALE * phase).round(3)),
     )
 

@@ -5,10 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-Floats = NDArray[np.float32]
+from subevent.models.common.types import Floats
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import polars as pl
 
 from subevent import schema
 from subevent.ingest.corpus import Corpus
-from subevent.models.steps.candidates import STEP, candidate_steps, stated_parts, told_mentions, used_terms
+from subevent.models.steps.candidates import STEP, candidate_steps, stated_parts, told_mentions
 from subevent.models.steps.concepts import is_readable
 from subevent.models.steps.examples import best_first, showing_sentences, varied, with_fitting_merit
 from subevent.models.steps.index import Index
@@ -58,7 +58,7 @@ class Summariser:
         )
         later = later.group_by("event", concept="first").agg("precedes", precedes_documents="documents")
         steps = with_positions(steps, order).with_columns(pl.col("share").round(3))
-        for table in (later, self._wordings(steps, parts, mentions)):
+        for table in (later, self._wordings(steps, parts)):
             steps = steps.join(table, on=STEP, how="left", maintain_order="left")
         sentences = showing_sentences(mentions, parts).join(steps, on=STEP, how="semi").drop_nulls("sentence")
         sentences = with_fitting_merit(sentences, steps, mentions, self.index).sort(
@@ -68,7 +68,7 @@ class Summariser:
         sentences = sentences.filter(pl.int_range(pl.len()).over(STEP) < most)
         return steps.with_columns(pl.col("precedes", "precedes_documents").fill_null([])), sentences
 
-    def _wordings(self, steps: pl.DataFrame, parts: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
+    def _wordings(self, steps: pl.DataFrame, parts: pl.DataFrame) -> pl.DataFrame:
         """Return each step's `wordings` within its event: the phrases of its statements, and then its terms.
 
         `step` is the concept's name, unless this event's documents prefer another term.
@@ -81,11 +81,8 @@ class Summariser:
         stated = stated.filter((pl.col("uses") > 1) | (pl.col("documents") < _FEW_DOCUMENTS))
         stated = stated.filter(pl.Series(list(map(is_readable, stated["wording"])), dtype=pl.Boolean))
         stated = stated.sort("uses", "wording", descending=[True, False])
-        used = used_terms(self.index, mentions.join(steps, on=STEP, how="semi")).rename({"term": "wording"})
-        table = steps.select(*STEP, "name", "term", "usual_term")
-        for name, source in (("stated", stated), ("used", used)):
-            table = table.join(source.group_by(STEP).agg(pl.col("wording").alias(name)), on=STEP, how="left")
-        stated_wordings, terms = pl.col("stated").fill_null([]), pl.col("used").fill_null([])
+        table = steps.join(stated.group_by(STEP).agg(phrases="wording"), on=STEP, how="left")
+        stated_wordings, terms = pl.col("phrases").fill_null([]), pl.col("used").fill_null([])
         step = pl.when(pl.col("term") != pl.col("usual_term")).then("term").otherwise("name")
         wordings = pl.concat_list(step, stated_wordings.list.head(3), terms, stated_wordings).list.unique(
             maintain_order=True

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from subevent.models.common.types import Floats
 from subevent.models.steps import likeness
 from subevent.models.steps.candidates import candidate_steps, told_mentions
 from subevent.models.steps.fitting import Recipe
 from subevent.models.steps.index import Index
 from subevent.models.steps.model import PHASE_SCALE, PairPrior, features
-from subevent.models.steps.networks import Floats
 from subevent.models.steps.order import MIDDLE_PHASE
 from subevent.vectors import WordVectors
 
