@@ -38,7 +38,10 @@ class Patterns:
 
     def hits(self, parse: Parse, dropped: Counter[str] | None = None) -> list[Hit]:
         """Return a sentence's hits. `dropped` counts the links that gave none, under their reason."""
-        parse = tree_for(parse, self.nouns)
+        return self.hits_in(tree_for(parse, self.nouns), dropped)
+
+    def hits_in(self, parse: Parse, dropped: Counter[str] | None = None) -> list[Hit]:
+        """Return `hits` for a tree from `tree_for`."""
         found: dict[tuple[str, int, int], Hit] = {}
         reasons = []
         for relation, pattern, *ends, carrier in self._links(parse):

@@ -36,7 +36,13 @@ class Parse:
                 if parent >= 0:
                     self._children[parent].append(child)
         children = self._children[head]
-        return [child for child in children if self.deps[child] in deps] if deps and children else [*children]
+        if not (deps and children):
+            return [*children]
+        found, roles = [], self.deps
+        for child in children:  # the rules' commonest call, and a comprehension takes half as long again
+            if roles[child] in deps:
+                found.append(child)
+        return found
 
     def child(self, head: int, *deps: str) -> int | None:
         found = self.children(head, *deps)

@@ -7,6 +7,7 @@ import polars as pl
 from scipy.special import expit
 
 from subevent.ingest.blocks import Block, ParsedBlock
+from subevent.ingest.event_phrases import tree_for
 from subevent.ingest.mining import Rules
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.ingest.tokens import Parse
@@ -107,7 +108,7 @@ def _score_block(rules: Rules, task: tuple[Block, list[int]]) -> list[tuple[int,
     def score(parse: Parse) -> list[tuple[list[int], float, list[float]]]:
         return [
             ([*parse.span(each.source), *parse.span(each.target)], each.log_odds, each.hidden.tolist())
-            for each in score_sentence(parse, rules.patterns, load_classifier())
+            for each in score_sentence(tree_for(parse, rules.patterns.nouns), rules.patterns, load_classifier())
             if each.relation == "subevent"
         ]
 

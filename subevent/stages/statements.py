@@ -32,7 +32,7 @@ class Statements(Stage[Stated]):
     """Without `check.scorer` no shipped model judges anything, and the statements are the hits with no confidence."""
 
     name = "statements"
-    version = 1
+    version = 2
     result_type = Stated
     needs = (INGEST,)
     files = (TABLE,)

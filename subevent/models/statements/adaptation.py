@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from subevent import progress
@@ -24,6 +23,8 @@ _PENALTY = 40.0
 
 def fit(hidden: Floats, log_odds: Floats, labels: Floats, weights: Floats) -> Correction:
     """Fit a logistic model of the labels that starts from the shipped log-odds."""
+    from scipy.optimize import minimize  # it takes a third of a second to import
+
     inputs = _with_bias(hidden)
 
     def loss(correction: Floats) -> tuple[float, Floats]:

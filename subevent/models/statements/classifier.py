@@ -45,11 +45,19 @@ class StatementClassifier:
     def score(self, sentences: Sequence[Sentence]) -> Scores:
         """Score the pairs of one sentence, or of a document's sentences. Each sentence is encoded once."""
         inputs = self._inputs.make(sentences)
-        ends = np.cumsum(inputs.windows).tolist()
-        windows = map(slice, [0, *ends], ends)
-        states = np.vstack([self._encoder.encode(inputs.pieces[each], inputs.tags[each]) for each in windows])
+        states = self._states(inputs)
         with self._threads.limit(limits=1):  # the number of threads could change the last digits
             return self._pair_scores(inputs, states)
+
+    def _states(self, inputs: Inputs) -> Floats:
+        """Return a vector for each piece that is an event or links two, and zeros for the others."""
+        is_used = np.zeros(len(inputs.pieces), bool)
+        is_used[inputs.events] = is_used[inputs.links[inputs.links >= 0]] = True
+        states, ends = np.zeros((len(is_used), weights.WIDTH), np.float32), np.cumsum(inputs.windows).tolist()
+        for window in map(slice, [0, *ends], ends):
+            if len(used := np.flatnonzero(is_used[window])):
+                states[window][used] = self._encoder.encode(inputs.pieces[window], inputs.tags[window], used)
+        return states
 
     def _pair_scores(self, inputs: Inputs, states: Floats) -> Scores:
         features, width = self._head["features.weight"], len(self._head["pair.bias"])

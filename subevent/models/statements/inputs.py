@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,4 +122,6 @@ class InputMaker:
 
 
 def _padded(rows: Sequence[Sequence[int]], width: int, padding: int = 0) -> Indices:
-    return np.array([[*row, *[padding] * (width - len(row))] for row in rows], np.int64).reshape(-1, width)
+    fill = [padding] * width
+    cells = chain.from_iterable(row if len(row) == width else [*row, *fill[len(row) :]] for row in rows)
+    return np.fromiter(cells, np.int64).reshape(-1, width)

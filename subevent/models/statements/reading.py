@@ -35,10 +35,9 @@ class Scored(NamedTuple):
     hit: Hit | None
 
 
-def score_sentence(parse: Parse, patterns: Patterns, classifier: StatementClassifier) -> list[Scored]:
-    """Score a sentence's hits, and add the other pairs that the classifier believes."""
-    hits = {(hit.relation, hit.source.token, hit.target.token): hit for hit in patterns.hits(parse)}
-    tree = tree_for(parse, patterns.nouns)
+def score_sentence(tree: Parse, patterns: Patterns, classifier: StatementClassifier) -> list[Scored]:
+    """Score the hits of a tree from `tree_for`, and add the other pairs that the classifier believes."""
+    hits = {(hit.relation, hit.source.token, hit.target.token): hit for hit in patterns.hits_in(tree)}
     tokens = sorted(set(triggers(tree, patterns.nouns)).union(*(ends for _, *ends in hits)))
     scores = classifier.score([Sentence(tree, tokens)])
     rows = {(tokens[source], tokens[target]): row for row, (source, target) in enumerate(scores.pairs.tolist())}
@@ -74,9 +73,8 @@ def _without_pattern(chances: Floats, hits: list[Link]) -> list[Link]:
     return found
 
 
-def as_hits(parse: Parse, patterns: Patterns, scored: list[Scored]) -> Iterator[tuple[Hit, Scored]]:
+def as_hits(tree: Parse, patterns: Patterns, scored: list[Scored]) -> Iterator[tuple[Hit, Scored]]:
     """Give each pair its phrases and status. One with no pattern is dropped wherever a hit would be."""
-    tree = tree_for(parse, patterns.nouns)
     for each in scored:
         relation, source, target = each[:3]
         if each.hit:
@@ -99,10 +97,11 @@ class StatementReader:
     def rows(self, parse: Parse) -> list[tuple[Any, ...]]:
         """This may raise `NamesNeeded`. The scores are then kept for the second try."""
         patterns = self._rules.patterns
+        tree = tree_for(parse, patterns.nouns)
         if parse.text not in self._waiting:
-            self._waiting[parse.text] = score_sentence(parse, patterns, load_classifier(self._correction))
+            self._waiting[parse.text] = score_sentence(tree, patterns, load_classifier(self._correction))
         rows = []
-        for hit, scored in as_hits(parse, patterns, self._waiting[parse.text]):
+        for hit, scored in as_hits(tree, patterns, self._waiting[parse.text]):
             ends = hit.relation, str(hit.source.phrase), str(hit.target.phrase)
             place = (
                 wording(parse, scored.source, scored.target),

@@ -9,12 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from subevent.models.common.types import Floats, Indices
 from subevent.models.statements.weights import FROZEN_LAYERS, HEADS, LAYERS, NORM_EPSILON, WIDTH, Arrays
 
 _CONTRIB = "com.microsoft"
 _LARGEST_WEIGHT = 63
 """Seven bits, since the sums of larger products overflow on a CPU that has only AVX2."""
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
+_SLOWER_WHEN_FUSED = ["SkipLayerNormFusion"]
+"""That operator is not vectorised, and takes several times as long as the two that it replaces."""
 
 
 class Encoder:
@@ -27,12 +30,14 @@ class Encoder:
 
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = options.inter_op_num_threads = 1
-            self._session = onnxruntime.InferenceSession(_Graph(weights).model(), options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                _Graph(weights).model(), options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_WHEN_FUSED
+            )
 
-    def encode(self, pieces: NDArray[np.int64], tags: NDArray[np.int64]) -> NDArray[np.float32]:
-        """Return each piece's vector. Shape (pieces, width)."""
-        inputs = {"words": self._words[pieces] + self._positions[: len(pieces)], "tags": self._tags[tags].sum(1)}
-        return self._session.run(None, {name: values[None] for name, values in inputs.items()})[0][0]
+    def encode(self, pieces: Indices, tags: Indices, wanted: Indices) -> Floats:
+        """Return the vectors at the `wanted` places. The last layer works only on those. Shape (wanted, width)."""
+        words, tagged = self._words[pieces] + self._positions[: len(pieces)], self._tags[tags].sum(1)
+        return self._session.run(None, {"words": words[None], "tags": tagged[None], "wanted": wanted})[0][0]
 
 
 @contextmanager
@@ -60,19 +65,22 @@ class _Graph:
         for number in range(LAYERS):
             if number == FROZEN_LAYERS:
                 states = self._node("Add", states, "tags")
-            states = self._layer(states, f"layers.{number}")
+            states = self._layer(states, f"layers.{number}", is_last=number == LAYERS - 1)
         words, tags, output = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "pieces", WIDTH])
-            for name in ("words", "tags", states)
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, rows, WIDTH])
+            for name, rows in (("words", "pieces"), ("tags", "pieces"), (states, "places"))
         )
-        graph = helper.make_graph(self._nodes, "encoder", [words, tags], [output], self._constants)
+        wanted = helper.make_tensor_value_info("wanted", TensorProto.INT64, ["places"])
+        graph = helper.make_graph(self._nodes, "encoder", [words, tags, wanted], [output], self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 
-    def _layer(self, states: str, name: str) -> str:
+    def _layer(self, states: str, name: str, is_last: bool) -> str:
         parts = [f"{name}.{part}" for part in ("query", "key", "value")]
         self._nodes.append(helper.make_node("Split", [self._linear(states, f"{name}.attend")], parts, axis=2))
         attended = self._node("MultiHeadAttention", *parts, domain=_CONTRIB, num_heads=HEADS)
+        if is_last:
+            states, attended = (self._node("Gather", each, "wanted", axis=1) for each in (states, attended))
         states = self._norm(self._node("Add", states, self._linear(attended, f"{name}.mix")), f"{name}.first_norm")
         wide = self._node("Gelu", self._linear(states, f"{name}.widen"), domain=_CONTRIB)
         return self._norm(self._node("Add", states, self._linear(wide, f"{name}.narrow")), f"{name}.second_norm")
