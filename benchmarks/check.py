@@ -39,7 +39,7 @@ MERGE (a)-[r:SIMILAR_TO]->(b) SET r.weight = row.weight, r.managed = true
 
 def plain_similarity(phrases: list[str], vectors: WordVectors, threshold: float) -> list[tuple[int, int]]:
     """Pair by pair, with every phrase's mean vector computed beforehand."""
-    means = list(similarity.phrase_vectors(phrases, vectors).astype(np.float64))
+    means = list(similarity.PhraseWords.of(phrases, vectors).means().astype(np.float64))
     return [(i, j) for i, a in enumerate(means) for j in range(i + 1, len(means)) if a.dot(means[j]) > threshold]
 
 
@@ -57,7 +57,7 @@ def as_published(phrases: list[str], vectors: WordVectors, threshold: float) -> 
 
 def time_similarity(phrases: list[str], vectors: WordVectors, threshold: float) -> None:
     def ours(some: list[str]) -> pl.DataFrame:
-        return similarity.similar_pairs(similarity.phrase_vectors(some, vectors), threshold)
+        return similarity.similar_pairs(similarity.PhraseWords.of(some, vectors), threshold)
 
     part = sorted(random.Random(0).sample(phrases, LOOP_PHRASES))
     expected = ours(part).select("first", "second").rows()
@@ -99,11 +99,9 @@ def main(folder: Path, preset: str = "default") -> None:
                 counts, whole = timed(project.check)
             job = Job(Workspace(project.folder), "benchmark", "done")
             checked = Checked.load(project.folder / "derived" / "check")
-            with job.writing_graph() as store:
-                graph = semantic_check.exported(checked, store)
             threshold = CHECK.result(job.workspace).similarity
             time_similarity(checked.events["phrase"].to_list(), word_vectors(job.workspace), threshold)
-            peer = time_slpa(graph)
+            peer = time_slpa(semantic_check.as_graph(checked))
             compare("All of check, against cdlib's one run", peer, whole, f"{memory.python:.1f} GB; {counts}")
             time_load(job, checked)
         finally:

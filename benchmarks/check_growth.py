@@ -1,4 +1,4 @@
-"""How the CPU time and memory of `check` grow, on synthetic candidates, and the recall of its neighbour index.
+"""How the CPU time and memory of `check` grow, on synthetic candidates.
 
     python benchmarks/check_growth.py PHRASES
 
@@ -16,9 +16,8 @@ import polars as pl
 import psutil
 from measuring import Memory
 
-from subevent import Phrase, Project, vectors
+from subevent import Phrase, Project
 from subevent.ingest.readers.pairs import SCHEMA
-from subevent.kg import similarity
 from subevent.kg.semantic_check import Checked
 from subevent.stages import check
 from subevent.workspace import Workspace
@@ -26,7 +25,6 @@ from subevent.workspace.contents import open_imports
 
 LABELS = Path(__file__).parents[1] / "labels" / "scorer.tsv"
 CANDIDATES_PER_PHRASE, PARENT_SHARE = 1.4, 0.3
-RECALL_SAMPLE = 500
 
 
 def synthetic_pairs(size: int) -> pl.DataFrame:
@@ -43,23 +41,6 @@ def synthetic_pairs(size: int) -> pl.DataFrame:
     children = np.r_[np.arange(len(phrases)), random.integers(len(phrases), size=count - len(phrases))]
     pairs = pl.DataFrame({"source": phrases.gather(parents), "target": phrases.gather(children)})
     return pl.concat([pl.DataFrame(schema=SCHEMA), pairs], how="diagonal")
-
-
-def recall(checked: Checked, threshold: float, neighbours: int) -> float:
-    """The share of some phrases' nearest neighbours that have an edge. An equally near phrase is as good."""
-    phrases, found, wanted = checked.events["phrase"], 0, 0
-    means = similarity.phrase_vectors(phrases.to_list(), vectors.load())
-    rows = np.random.default_rng(0).choice(len(means), RECALL_SAMPLE, replace=False)
-    ends = pl.concat(checked.similar_to.select("weight", phrase=end) for end in ("source", "target"))
-    ends = ends.filter(pl.col("phrase").is_in(phrases.gather(rows).implode()))
-    for part in np.array_split(rows, 10):
-        for row, scores in zip(part.tolist(), means[part] @ means.T, strict=True):
-            scores[row] = -np.inf
-            nearest = np.partition(scores, -neighbours)[-neighbours:]
-            if len(nearest := nearest[nearest > threshold]):
-                as_near = ends.filter(pl.col("weight") >= nearest.min() - 1e-4, phrase=phrases[row])
-                found, wanted = found + min(len(as_near), len(nearest)), wanted + len(nearest)
-    return found / wanted
 
 
 def main(size: int) -> None:
@@ -80,8 +61,6 @@ def main(size: int) -> None:
         print(f"{counts}; {len(checked.similar_to):,} similarity edges")
         print(f"CPU: {own:.0f} s and the server's {servers:.0f} s")
         print(f"Memory: {memory.python:.1f} GB, and {memory.total:.1f} GB with the server", flush=True)
-        threshold = check.CHECK.result(workspace).similarity
-        print(f"Recall of the nearest: {recall(checked, threshold, project.settings.check.neighbours):.1%}")
 
 
 if __name__ == "__main__":

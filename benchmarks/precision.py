@@ -44,12 +44,11 @@ def labelled(path: Path) -> pl.DataFrame:
 
 
 def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
-    """The candidates as `check` scores them, without the round trip through Neo4j, which changes no edge."""
+    """The candidates as `check` scores them."""
     workspace, settings = Workspace(project.folder), project.settings.check.changed(**changes)
     pairs = candidates.merged(stated_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
-    edges = {kind: [table.get_columns()] for kind, table in semantic_check.edge_tables(checked).items()}
-    semantic_check.cluster(checked, semantic_check.as_graph(checked, edges), settings, seed, project.settings.workers)
+    semantic_check.cluster(checked, settings, seed, project.settings.workers)
     return load_judge(scorer=settings.scorer)(checked.candidates)
 
 

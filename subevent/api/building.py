@@ -21,7 +21,6 @@ from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
 from subevent.stages.runner import Runner, running
-from subevent.stages.steps import STEPS
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import open_corpus, open_imports
 
@@ -94,7 +93,6 @@ def status(workspace: Workspace) -> Rows:
 
 def _check(runner: Runner) -> Published:
     """Score and publish. If nothing is accepted, say which threshold removed what."""
-    runner.require(STEPS)  # before the check, from which on the graph is incomplete
     workspace, scored = runner.workspace, runner.update(CHECK)
     published = update_graph(runner)
     finish_removal(runner)

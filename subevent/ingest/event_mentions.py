@@ -23,6 +23,7 @@ from subevent.ingest.event_phrases import tree_for, triggers
 from subevent.ingest.event_terms import terms_of
 from subevent.ingest.lexicon import Lexicon
 from subevent.ingest.mining import Rules, rules_fingerprint
+from subevent.ingest.numbered_words import TOKEN, NumberedWords
 from subevent.ingest.refinements import is_empty
 from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
@@ -36,10 +37,8 @@ VERSION = 1
 
 PARSED_SAMPLE, RANDOM_SAMPLE = 30_000, 3_000
 """The most sentences that are sampled among those that have hits, and so parses, and among all."""
-BLOCKS_PER_TASK = 25
+BLOCKS_PER_TASK = 8
 
-_TOKEN = r"[^\W_]+(?:[-'’][^\W_]+)*|[.,;:?!]"
-_EDGE = " . . . . "  # between sentences, so that no window reaches into another
 _USES = dict.fromkeys(("word", "before", "after", "term", "particular"), pl.String) | {"verb": pl.Boolean}
 _LEAST_ODDS = 0.2
 _LEAST_USES_OF_AN_EXPRESSION = 2
@@ -83,7 +82,7 @@ def learn_event_words(corpus: Corpus, rules: Rules, parsed: pl.Series, shards: S
     key = fingerprint(VERSION, rules_fingerprint(rules.settings))
     cache = SentenceCache("words", key, rules.learnt_nouns, _USES, partial(_uses, rules))
     uses = cache.gather(corpus, sample, rules.settings.parser, shards, "Learning the words for events")
-    uses, tokens = uses.drop_nulls("word"), _tokens(corpus.texts(sample))
+    uses, tokens = uses.drop_nulls("word"), NumberedWords(corpus.texts(sample)).spelt()
 
     def counts(*keys: str) -> pl.DataFrame:
         seen = tokens.join(uses, on="word", how="semi").group_by(keys).len("seen")
@@ -120,75 +119,77 @@ def mentions_in(texts: pl.DataFrame, known: EventWords) -> pl.DataFrame:
 
     `in_name` says that the word is only part of a proper name, as in "Geological Survey" and "Hurricane Katrina".
     """
-    word = pl.col("word")
-    around = {f"{side}_{n}": word.shift(n * sign) for side, sign in (("before", 1), ("after", -1)) for n in (2, 3)}
-    aims = word_forms((EXPECTING | _AIMS) - {"due"})["form"].implode()  # "due to a stall" tells of one
-    is_aim = (word == "to") & pl.col("before").is_in(aims)
-    is_in_doubt = word.is_in([*_NOT, *_UNREAL]) | word.str.contains("n['’]t$") | is_aim
-    events = (
-        _tokens(texts.filter(~pl.col("text").str.ends_with("?")))
-        .lazy()
-        .with_columns(**around, is_of_none=_follows(word.is_in(_NONE), _NEW_CLAUSE))
-        .with_columns(is_in_doubt=_follows(is_in_doubt, _TAKEN_FOR_GRANTED))
-        .join(known.words.lazy(), on="word")
-        .with_columns(passive=pl.when(pl.col("before").is_in(_PASSIVE)).then("before_2"))
-    )
+    words = NumberedWords(texts.filter(~pl.col("text").str.ends_with("?")))
+    word, among = pl.col("word"), words.is_among
+    around = {
+        f"{side}_{n}": word.shift(n * sign, fill_value=0)
+        for side, sign in (("before", 1), ("after", -1))
+        for n in (2, 3)
+    }
+    aims = word_forms((EXPECTING | _AIMS) - {"due"})["form"]  # "due to a stall" tells of one
+    is_in_doubt = among("word", [*_NOT, *_UNREAL], contracted=True) | among("word", ["to"]) & among("before", aims)
+    events = words.table.with_columns(
+        **around,
+        is_of_none=_follows(among("word", _NONE), among("word", _NEW_CLAUSE)),
+        is_in_doubt=_follows(is_in_doubt, among("word", _TAKEN_FOR_GRANTED)),
+    ).filter(among("word", known.words["word"]))
+    is_passive, negating = among("before", _PASSIVE), word_forms(NEGATING)["form"]
+    negated = _preceded_by(words, _NOT) | (among("before", ["to", "from"]) & among("before_2", negating))
+    negated |= pl.col("is_of_none") & is_passive  # "none of the crew was injured"
+    is_real = ~_preceded_by(words, _UNREAL) | _preceded_by(words, ["could"]) & pl.col("negated")
+    events = events.with_columns(
+        negated=negated, passive=pl.when(is_passive).then("before_2"), is_open=~among("after", _NEW_CLAUSE)
+    ).filter(is_real, pl.col("negated") | ~pl.col("is_in_doubt"))
+    events = _with_terms(_likely_events(events, words, known), words, known)
+    term = pl.when("negated").then("not " + pl.col("term")).otherwise("term")
+    return events.group_by("id", term=term).agg(pl.all("in_name"))
+
+
+def _likely_events(events: pl.DataFrame, words: NumberedWords, known: EventWords) -> pl.DataFrame:
+    """Keep the words that are likely to be events between their neighbours, and add each one's plain `term`."""
+    events = events.join(words.numbered(known.words.drop("verb"), "word"), on="word")
+    odds = [pl.col("odds")]
     for side, (own, general) in known.neighbours.items():
-        events = events.join(own.lazy(), on=["word", side], how="left").join(general.lazy(), on=side, how="left")
+        events = events.join(words.numbered(own, "word", side), on=["word", side], how="left")
+        events = events.join(words.numbered(general, side), on=side, how="left")
+        odds.append(pl.coalesce(f"own_{side}", f"any_{side}"))
+    return events.filter(pl.sum_horizontal(odds) >= _LEAST_ODDS)
+
+
+def _with_terms(events: pl.DataFrame, words: NumberedWords, known: EventWords) -> pl.DataFrame:
+    """Make each `term` the particular one that the words around it call for."""
     places = {"modifier": ["before"], "particle": ["after"], "object": ["after", "after_2", "after_3", "passive"]}
+    expressions = words.numbered(known.expressions, "companion")
     for role, columns in places.items():
         for column in columns:
-            table = known.expressions.filter(role=role).select(
+            table = expressions.filter(role=role).select(
                 "term", "companion", pl.col("particular").alias(f"{role} {column}")
             )
-            events = events.join(table.lazy(), left_on=["term", column], right_on=["term", "companion"], how="left")
-    is_open = ~pl.col("after").is_in(_NEW_CLAUSE)
+            events = events.join(table, left_on=["term", column], right_on=["term", "companion"], how="left")
     first, second, third = (pl.col(f"object {column}") for column in places["object"][:3])
     # Of two nouns in a row, the second is the object: "lost engine power".
     found = pl.when(second.is_not_null()).then(pl.coalesce(third, second)).otherwise(pl.coalesce(first, third))
-    term = pl.coalesce("modifier before", "particle after", pl.when(is_open).then(found), "object passive", "term")
-    odds = pl.sum_horizontal("odds", *(pl.coalesce(f"own_{side}", f"any_{side}") for side in known.neighbours))
-    negating = word_forms(NEGATING)["form"].implode()
-    negated = _preceded_by(_NOT) | (pl.col("before").is_in(["to", "from"]) & pl.col("before_2").is_in(negating))
-    negated |= pl.col("is_of_none") & pl.col("before").is_in(_PASSIVE)  # "none of the crew was injured"
-    is_real = ~_preceded_by(_UNREAL) | _preceded_by(["could"]) & negated
-    asserted = events.filter(odds >= _LEAST_ODDS, is_real, negated | ~pl.col("is_in_doubt"))
-    term = pl.when(negated).then("not " + term).otherwise(term)
-    return asserted.group_by("id", term=term).agg(pl.all("in_name")).collect()
+    return events.with_columns(
+        term=pl.coalesce("modifier before", "particle after", pl.when("is_open").then(found), "object passive", "term")
+    )
 
 
-def _follows(opening: pl.Expr, closing: list[str]) -> pl.Expr:
-    """Whether a word comes after an opening one, with none of the closing words between."""
-    is_open = pl.when(opening).then(True).when(pl.col("word").is_in(closing)).then(False).forward_fill()
-    return is_open.shift(1).fill_null(False)
+def _follows(opens: pl.Expr, closes: pl.Expr) -> pl.Expr:
+    """Whether a word comes after an opening one, with no closing one between."""
+    return pl.when(opens).then(True).when(closes).then(False).forward_fill().shift(1).fill_null(False)
 
 
-def _preceded_by(words: list[str]) -> pl.Expr:
-    """Whether one of the words stands at most three before the event, in the same clause."""
+def _preceded_by(words: NumberedWords, wanted: list[str]) -> pl.Expr:
+    """Whether one of some words stands at most three before the event, in the same clause."""
     found, is_open = pl.lit(False), pl.lit(True)
-    for place in map(pl.col, ("before", "before_2", "before_3")):
-        found |= is_open & (place.is_in(words) | (place.str.contains("n['’]t$") & ("not" in words)))
-        is_open &= ~place.is_in(_NEW_CLAUSE)
-    return found.fill_null(False)
+    for place in ("before", "before_2", "before_3"):
+        found |= is_open & words.is_among(place, wanted, contracted="not" in wanted)
+        is_open &= ~words.is_among(place, _NEW_CLAUSE)
+    return found
 
 
 def _mentions_in_blocks(known: EventWords, blocks: list[Block]) -> pl.DataFrame:
-    return pl.concat(mentions_in(scan_tables([block.path], schema.SENTENCES).collect(), known) for block in blocks)
-
-
-def _tokens(texts: pl.DataFrame) -> pl.DataFrame:
-    """Return each `word` of each text in order, with its `id`, the words `before` and `after` it, and `in_name`."""
-    text = pl.col("text").str.replace_all(r" May\b", " June")  # the month is no modal verb
-    text = text.str.replace_all(
-        r"(?i)\b(no (fewer|less|more) than|not (far|long|only))\b", "just"
-    )  # these deny nothing
-    has_small_words = text.str.count_matches(r"\b[a-z]{4,}") > 1  # in a headline, a capital says nothing
-    words = texts.select("id", in_name=has_small_words, word=(text + _EDGE).str.extract_all(_TOKEN)).explode("word")
-    word = pl.col("word")
-    is_capital = word.str.contains("^[A-Z][a-z]") & ~word.is_in(["The", "An"])
-    in_name = pl.col("in_name") & is_capital & (is_capital.shift(1) | is_capital.shift(-1)).fill_null(False)
-    words = words.with_columns(word.str.to_lowercase(), in_name=in_name)
-    return words.with_columns(before=word.shift(1, fill_value="."), after=word.shift(-1))
+    return mentions_in(scan_tables([block.path for block in blocks], schema.SENTENCES).collect(), known)
 
 
 def _log_odds(rate: pl.Expr) -> pl.Expr:
@@ -217,7 +218,7 @@ def _expressions(uses: pl.DataFrame) -> pl.DataFrame:
 
 def _uses(rules: Rules, parse: Parse) -> list[tuple[Any, ...]]:
     """Return a row for each event of a sentence. This needs no names, whose recognition costs more than a parse."""
-    nouns, tokens = rules.patterns.nouns, list(re.finditer(_TOKEN, parse.text))
+    nouns, tokens = rules.patterns.nouns, list(re.finditer(TOKEN, parse.text))
     tree, starts = tree_for(parse, nouns), [token.start() for token in tokens]
     words, rows = [".", *(token[0].lower() for token in tokens), "."], []
     for trigger in triggers(tree, nouns):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from subevent import wordnet
-from subevent.kg.similarity import phrase_vectors
+from subevent.kg.similarity import PhraseWords
 from subevent.phrase import PREPOSITIONS, Phrase
 from subevent.vectors import WordVectors
 
@@ -17,7 +17,7 @@ _STOP_WORDS = PREPOSITIONS | frozenset(
     "can may will would some any all each other another such more most very especially usually often typically "
     "something someone somebody s e g etc up out".split()
 )
-_PAIR_BATCH_SIZE = 50_000
+_PAIR_BATCH_SIZE = 2_000
 
 
 class Definitions(NamedTuple):
@@ -49,7 +49,7 @@ def define(pairs: pl.DataFrame, vectors: WordVectors, threshold: float, most: in
     nodes = senses.select("synset", "gloss").unique().sort("synset")
     glosses = vectors.mean_units([_content_words(gloss) for gloss in nodes["gloss"]])
     children = pairs.select(pl.col("target").unique().sort())
-    means = phrase_vectors(children["target"].to_list(), vectors)
+    words = PhraseWords.of(children["target"].to_list(), vectors)
     links = (
         pairs.select("source", "target")
         .join(senses.select("source", "synset"), on="source")
@@ -57,7 +57,7 @@ def define(pairs: pl.DataFrame, vectors: WordVectors, threshold: float, most: in
         .join(children.with_row_index("child_row"), on="target")
     )
     weights = [
-        np.einsum("ij,ij->i", glosses[part["gloss_row"].to_numpy()], means[part["child_row"].to_numpy()])
+        np.einsum("ij,ij->i", glosses[part["gloss_row"].to_numpy()], words.means(part["child_row"].to_numpy()))
         for part in links.iter_slices(_PAIR_BATCH_SIZE)
     ]
     links = links.with_columns(weight=pl.Series(np.concatenate([np.empty(0), *weights])).round(4))

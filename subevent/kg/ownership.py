@@ -16,7 +16,6 @@ from subevent.kg.connection import Connection, Rows
 from subevent.kg.namespace import without_text
 from subevent.kg.schema import (
     ADDED_PROPERTIES,
-    CLUSTERING,
     KEYS,
     LABELS,
     PUBLISH,
@@ -204,7 +203,7 @@ def take_over(connection: Connection, project_id: str, marks: Collection[str]) -
 
 @contextmanager
 def stage_writes(
-    connection: Connection, project_id: str, stage: str, written: str | None, marks: Collection[str]
+    connection: Connection, project_id: str, stage: str, written: str, marks: Collection[str]
 ) -> Iterator[None]:
     """Mark a stage's part of the graph incomplete from its first write to its last. `written` is its fingerprint."""
     project, definitions = require_writable(connection, project_id, marks), index_definitions()
@@ -213,20 +212,16 @@ def stage_writes(
         marker(connection, project_id)  # another project may have claimed it at the same moment
         for definition in definitions:
             connection.write(definition)
-    if stage == CLUSTERING and not (project and project.get(f"stage_{PUBLISH}")):  # there is nothing else to read
-        stage = PUBLISH
     begin_stage(connection, stage, {"indexes": fingerprint(definitions), "folder": list(marks)})
     yield
-    if written is not None:
-        ended = [stage, CLUSTERING] if stage == PUBLISH else [stage]
-        connection.write(statement("project/end_stage"), stage=stage, ended=ended, stamps={f"stage_{stage}": written})
+    connection.write(statement("project/end_stage"), stage=stage, stamps={f"stage_{stage}": written})
 
 
 def begin_stage(connection: Connection, stage: str, stamps: dict[str, Any]) -> None:
     """Tell readers that a stage is writing, and set some other properties of the `(:Project)` node."""
     version = secrets.token_hex(8)
     stamps = stamps | {f"stage_{stage}": None, "version": version, f"version_{stage}": version}
-    if stage in (PUBLISH, CLUSTERING):
+    if stage == PUBLISH:
         stamps["intact"] = []
     connection.write(statement("project/begin_stage"), stage=stage, stamps=stamps)
 

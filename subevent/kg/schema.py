@@ -11,8 +11,6 @@ from subevent.cypher import statement, statements
 
 PUBLISH = "publish"
 """The stage that writes the events and their edges, to which the other stages add."""
-CLUSTERING = "clustering"
-"""The check's write of the candidates and their guides, which is unfinished until `publish` has written too."""
 
 
 class Label(NamedTuple):
@@ -39,21 +37,21 @@ class Relationship(NamedTuple):
 
 LABELS = {
     "Event": Label("phrase", PUBLISH, ("mentions", "communities", "embedding"), naming=("name", "trigger")),
-    "Definition": Label("synset", CLUSTERING, ("gloss", "communities")),
+    "Definition": Label("synset", PUBLISH, ("gloss", "communities")),
     "EventType": Label("name", "types"),
     "Concept": Label("name", PUBLISH, ("words", "documents", "prominence")),
     "Sentence": Label("id", PUBLISH, ("text",)),
     "Document": Label("id", PUBLISH, ("title", "date")),
 }
 RELATIONSHIPS = {
-    "CANDIDATE": Relationship("Event", "Event", CLUSTERING),
+    "CANDIDATE": Relationship("Event", "Event", PUBLISH),
     "HAS_SUBEVENT": Relationship("Event", "Event", PUBLISH),
-    "SIMILAR_TO": Relationship("Event", "Event", CLUSTERING),
+    "SIMILAR_TO": Relationship("Event", "Event", PUBLISH),
     "BEFORE": Relationship("Event", "Event", PUBLISH),
     "CAUSES": Relationship("Event", "Event", PUBLISH),
     "KIND_OF": Relationship("Event", "Event", PUBLISH),
-    "DEFINED_BY": Relationship("Event", "Definition", CLUSTERING),
-    "SUGGESTS": Relationship("Definition", "Event", CLUSTERING),
+    "DEFINED_BY": Relationship("Event", "Definition", PUBLISH),
+    "SUGGESTS": Relationship("Definition", "Event", PUBLISH),
     "OF_TYPE": Relationship("Event", "EventType", "types"),
     "WORDING_OF": Relationship("Event", "Concept", PUBLISH),
     "HAS_STEP": Relationship("Concept", "Concept", PUBLISH),

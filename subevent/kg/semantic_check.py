@@ -1,8 +1,6 @@
-"""The definition-guided semantic check (section 4.2): load its graph into Neo4j, export it, and cluster it."""
+"""The definition-guided semantic check (section 4.2): construct its graph, and cluster it."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,8 +12,6 @@ from subevent.kg import similarity
 from subevent.kg.definitions import define
 from subevent.kg.schema import RELATIONSHIPS
 from subevent.kg.slpa import Graph, Labels, consensus
-from subevent.kg.store import Store
-from subevent.kg.sync import Sync
 from subevent.phrase import TRIGGER_PATTERN
 from subevent.settings.graph import CheckSettings
 from subevent.tables import write_table
@@ -54,62 +50,38 @@ def event_nodes(phrases: pl.Series) -> pl.DataFrame:
     return table.with_columns(trigger=phrase.str.extract(TRIGGER_PATTERN), name=phrase.str.replace_all(r"[\[\]]", ""))
 
 
-def construct(
-    candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSettings, workers: int = 1
-) -> tuple[Checked, float]:
+def construct(candidates: pl.DataFrame, vectors: WordVectors, settings: CheckSettings) -> tuple[Checked, float]:
     """Section 4.2.1. Returns the graph, in which each candidate has its `definition_fit`, and the threshold used."""
     events = event_nodes(pl.concat([candidates["source"], candidates["target"]]))
-    similar_to, threshold = similarity.similarity_edges(events["phrase"], vectors, settings, workers)
+    similar_to, threshold = similarity.similarity_edges(events["phrase"], vectors, settings)
     defined = define(candidates, vectors, threshold, settings.definitions)
     candidates = candidates.join(defined.fit, on=PAIR_COLUMNS, how="left", maintain_order="left")
     return Checked(candidates, events, defined.nodes, similar_to, defined.defined_by, defined.suggests), threshold
 
 
-def edge_tables(checked: Checked) -> dict[str, pl.DataFrame]:
-    """The check's graph by type. A candidate gets its properties when the verdicts are published."""
-    return {"CANDIDATE": checked.candidates.select(PAIR_COLUMNS), **checked.guides}
-
-
-def load(checked: Checked, store: Sync) -> None:
-    store.sync_nodes("Event", checked.events, prune=False)
-    store.sync({"Definition": checked.definitions}, edge_tables(checked))
-
-
-def exported(checked: Checked, store: Store) -> Graph:
-    """Return `edge_tables` as Neo4j holds them. They are numbered a page at a time, so that no key is kept."""
-    tables = edge_tables(checked)
-    return as_graph(
-        checked, {kind: store.pages(kind, table.drop(PAIR_COLUMNS).columns) for kind, table in tables.items()}
-    )
-
-
-def as_graph(checked: Checked, edges: Mapping[str, Iterable[Sequence[Collection[Any]]]]) -> Graph:
-    """Make a graph of pages of edges by type. A page has columns of sources and targets, and may have one of weights.
-
-    Nodes are numbered in key order, events first. Edges stay in the order given, and weigh 1 by default.
-    """
+def as_graph(checked: Checked) -> Graph:
+    """Number the nodes in key order, events first. The candidates come first, and edges weigh 1 by default."""
+    events, definitions = checked.events["phrase"], checked.definitions["synset"]
     numbers = {
-        "Event": dict(zip(checked.events["phrase"], count())),
-        "Definition": dict(zip(checked.definitions["synset"], count(len(checked.events)))),
+        "Event": events.to_frame("key").with_row_index("number"),
+        "Definition": definitions.to_frame("key").with_row_index("number", len(events)),
     }
-    first, second, weights = [np.empty(0, np.int32)], [np.empty(0, np.int32)], [np.empty(0, np.float32)]
-    for kind, pages in edges.items():
-        for page in pages:
-            for parts, label, keys in zip((first, second), RELATIONSHIPS[kind].ends, page, strict=False):
-                parts.append(np.fromiter(map(numbers[label].__getitem__, keys), np.int32))
-            weights.append(np.array(page[2], np.float32) if len(page) > 2 else np.ones(len(page[0]), np.float32))
-    return Graph(
-        sum(map(len, numbers.values())), np.concatenate(first), np.concatenate(second), np.concatenate(weights)
+    first, second, weights = list[Any](), list[Any](), list[Any]()
+    for kind, table in ({"CANDIDATE": checked.candidates.select(PAIR_COLUMNS)} | checked.guides).items():
+        for parts, end, label in zip((first, second), PAIR_COLUMNS, RELATIONSHIPS[kind].ends, strict=True):
+            found = table.select(key=end).join(numbers[label], on="key", maintain_order="left")
+            parts.append(found["number"].cast(pl.Int32).to_numpy())
+        weights.append(table["weight"].to_numpy() if "weight" in table else np.ones(len(table)))
+    size = len(events) + len(definitions)
+    return Graph(size, np.concatenate(first), np.concatenate(second), np.concatenate(weights, dtype=np.float32))
+
+
+def cluster(checked: Checked, settings: CheckSettings, seed: int, workers: int) -> None:
+    """Section 4.2.2. Gives nodes their `communities`, and candidates their `agreement`."""
+    labels, agreement = consensus(
+        as_graph(checked), settings.runs, settings.rounds, settings.label_share, seed, workers
     )
-
-
-def cluster(checked: Checked, graph: Graph, settings: CheckSettings, seed: int, workers: int) -> None:
-    """Section 4.2.2. Gives nodes their `communities`, and candidates, the first edges, their `agreement`."""
-    labels, agreement = consensus(graph, settings.runs, settings.rounds, settings.label_share, seed, workers)
-    phrases, size = checked.events["phrase"], len(checked.candidates)
-    ends = {"source": phrases.gather(graph.first[:size]), "target": phrases.gather(graph.second[:size])}
-    pairs = pl.DataFrame(ends | {"agreement": pl.Series(agreement[:size]).round(4)})
-    checked.candidates = checked.candidates.join(pairs, on=PAIR_COLUMNS, maintain_order="left")
+    checked.candidates = checked.candidates.with_columns(agreement=agreement[: len(checked.candidates)].round(4))
     checked.definitions = checked.definitions.with_columns(_communities(labels[len(checked.events) :]))
     checked.events = checked.events.with_columns(_communities(labels[: len(checked.events)]))
 

@@ -10,7 +10,7 @@ from subevent.models.classifier import selection
 from subevent.models.classifier.folder import CALIBRATION
 from subevent.models.classifier.seed_search import search_seeds
 from subevent.models.scorer.confidence import load_judge
-from subevent.models.scorer.weights import WEIGHTS
+from subevent.models.scorer.scorer import WEIGHTS
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CANDIDATES, CHECK, decided
 from subevent.stages.classifier import CLASSIFIER, context_index

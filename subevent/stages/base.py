@@ -57,13 +57,9 @@ class Job:
     keep_models: bool = False
 
     @contextmanager
-    def writing_graph(self, part: str | None = None) -> Iterator[Sync]:
-        """Write to the graph, which readers find incomplete until the block ends well.
-
-        A `part`, such as `CLUSTERING`, stays incomplete until a later stage has written too.
-        """
-        stamp = None if part else self.fingerprint
-        with self.workspace.database.stage_writes(part or self.stage, stamp) as connection:
+    def writing_graph(self) -> Iterator[Sync]:
+        """Write to the graph, which readers find incomplete until the block ends well."""
+        with self.workspace.database.stage_writes(self.stage, self.fingerprint) as connection:
             self.workspace.remember_settings(["namespace"])
             yield Sync(connection, self.workspace.folder / "derived" / "ledger")
 

@@ -5,23 +5,25 @@ from dataclasses import fields
 import polars as pl
 
 from subevent import schema, vectors
-from subevent.files import file_fingerprint
+from subevent.files import discard, file_fingerprint, fingerprint, replacing
+from subevent.ingest import patterns
+from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check, support
-from subevent.kg.schema import CLUSTERING
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
-from subevent.models.scorer.confidence import load_judge
-from subevent.models.scorer.weights import WEIGHTS
+from subevent.models.scorer.confidence import by_agreement
+from subevent.models.scorer.scorer import JUDGED, WEIGHTS, Scorer
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.ingest import INGEST, PAIRS, followed
 from subevent.stages.statements import STATEMENTS, stated_pairs
-from subevent.tables import read_table
+from subevent.tables import is_readable, read_table, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
 
 FOLDER = "derived/check"
 CANDIDATES = f"{FOLDER}/candidates.parquet"
+_JUDGED_PHRASES = f"{FOLDER}/scorer"
 PUBLISHING_SETTINGS = {"threshold", "relation_support", "evidence"}
 """These decide only what is published, so changing them repeats no scoring."""
 
@@ -36,7 +38,7 @@ class Scored(Result, frozen=True):
 
 class Check(Stage[Scored]):
     name = "check"
-    version = 5
+    version = 6
     result_type = Scored
     needs = (STATEMENTS,)
     files = tuple(f"{FOLDER}/{field.name}.parquet" for field in fields(semantic_check.Checked))
@@ -60,24 +62,33 @@ class Check(Stage[Scored]):
 
     def run(self, job: Job) -> Scored:
         workspace, settings = job.workspace, _with_similarity(job.workspace)
-        workers = workspace.settings.workers
-        workspace.database.require_usable()
         imported = followed(workspace, open_imports(workspace).pairs("candidates"))
         pairs = candidates.merged(stated_pairs(workspace, "subevent"), imported)
         found, removed = len(pairs), dict[str, int]()
         if settings.seed_rule:
             pairs, removed = candidates.seed_pairs(pairs)
-        judge = load_judge(scorer=settings.scorer and len(pairs) > 0)
-        checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings, workers)
-        with job.writing_graph(CLUSTERING) as store:
-            semantic_check.load(checked, store)
-            graph = semantic_check.exported(checked, store)
-        semantic_check.cluster(checked, graph, settings, workspace.settings.seed, workers)
-        checked.candidates = judge(checked.candidates)
+        checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings)
+        semantic_check.cluster(checked, settings, workspace.settings.seed, workspace.settings.workers)
         if settings.scorer:
-            checked.candidates = support.with_confidence(checked.candidates)
+            judged = self._judged_phrases(workspace, pairs.select(PAIR_COLUMNS))
+            checked.candidates = support.with_confidence(Scorer.load().with_signals(checked.candidates, judged))
+        else:
+            checked.candidates = by_agreement(checked.candidates)
+            discard(workspace.folder / _JUDGED_PHRASES)
         checked.save(workspace.folder / FOLDER)
         return Scored(found=found, removed=removed, similarity=similarity)
+
+    def _judged_phrases(self, workspace: Workspace, pairs: pl.DataFrame) -> pl.DataFrame:
+        """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
+        folder = workspace.folder / _JUDGED_PHRASES
+        file = folder / f"{fingerprint(self.version, patterns.VERSION, file_fingerprint(WEIGHTS))}.parquet"
+        known = read_table(file) if is_readable(file) else pl.DataFrame(schema=JUDGED)
+        if len(new := pairs.join(known, on=PAIR_COLUMNS, how="anti", maintain_order="left")):
+            known = pl.concat([known, Scorer.load().judge_phrases(new, vectors.load())])
+        judged = pairs.join(known, on=PAIR_COLUMNS, maintain_order="left")
+        with replacing(folder) as scratch:
+            write_table(judged, scratch / file.name)
+        return judged
 
 
 CHECK = Check()

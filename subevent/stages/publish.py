@@ -36,7 +36,7 @@ class Publish(Stage[Published]):
     name = ownership.PUBLISH
     version = 4
     result_type = Published
-    needs = (STEPS, CHECK)  # in this order, since the graph is incomplete from the check on
+    needs = (STEPS, CHECK)
     uses = (ACQUIRE,)
     files = (EDGES,)
     writes_graph = True

@@ -9,7 +9,7 @@ from subevent.files import file_fingerprint
 from subevent.ingest.event_mentions import corpus_mentions, learn_event_words, mentions_in
 from subevent.kg.publication import Concepts
 from subevent.models.scorer.confidence import load_judge
-from subevent.models.scorer.weights import WEIGHTS as SCORER_WEIGHTS
+from subevent.models.scorer.scorer import WEIGHTS as SCORER_WEIGHTS
 from subevent.models.steps.candidates import event_documents
 from subevent.models.steps.concepts import term_of
 from subevent.models.steps.index import Index, build_index

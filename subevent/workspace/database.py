@@ -130,7 +130,7 @@ class Database:
         ownership.take_over(self.connect(), self.project_id(), self._marks())
 
     @contextmanager
-    def stage_writes(self, stage: str, fingerprint: str | None) -> Iterator[Connection]:
+    def stage_writes(self, stage: str, fingerprint: str) -> Iterator[Connection]:
         """Yield the connection to a stage, whose part of the graph is incomplete until the block ends well."""
         if not Address.from_environment():  # the local server was copied with the folder
             self.take_over()

@@ -335,20 +335,17 @@ def test_a_reader_that_overlaps_a_writer_is_told(database, tmp_path):
         assert len(seen(reader)) == 4
 
 
-def test_the_last_builds_edges_can_be_read_while_the_check_clusters(database, tmp_path, monkeypatch):
+def test_the_last_builds_graph_can_be_read_while_the_check_clusters(database, tmp_path, monkeypatch):
     def stopped_while_clustering(*names):
         with monkeypatch.context() as patch, pytest.raises(TypeError):
             patch.setattr("subevent.kg.semantic_check.cluster", None)
             project.build(story_files(tmp_path, *names))
-        return seen(project)
+        return seen(project), project.query("MATCH ()-[r:CANDIDATE]->() RETURN count(r) AS candidates")
 
     with new_project(tmp_path / "p") as project:
-        assert stopped_while_clustering("attack") == "incomplete"
-        project.check()
+        project.build(story_files(tmp_path, "attack"))
         earlier = seen(project)
-        assert stopped_while_clustering("riot") == stopped_while_clustering("war") == earlier != []
-        with pytest.raises(ProjectError, match="the clustering stage is writing"):
-            project.query("rejected")
+        assert stopped_while_clustering("riot") == stopped_while_clustering("war") == (earlier, [{"candidates": 2}])
         project.check()
         assert len(seen(project)) > len(earlier)
         assert project.query("MATCH (p:Project) RETURN p.state AS state") == [{"state": "complete"}]

@@ -49,7 +49,7 @@ def test_every_label_and_type_in_a_statement_is_in_the_schema():
         ("MATCH (e:Event) RETURN e {.*}", {"publish", "embeddings"}),
         ("CALL db.index.vector.queryNodes('subevent_event_embedding', 5, $v)", {"publish", "embeddings"}),
         ("MATCH (:Event)-[:OF_TYPE]->(t) RETURN t.name", {"publish", "types"}),
-        ("MATCH (:Event)-[:CANDIDATE]->(b) RETURN b.name", {"publish", "clustering"}),
+        ("MATCH (:Event)-[:CANDIDATE]->(b) RETURN b.name", {"publish"}),
         ("MATCH (n) RETURN count(n)", set(STAGE_OF.values())),
         ("MATCH (:Event)-[r*1..2]->(b) RETURN b.name", set(STAGE_OF.values())),
     ],

@@ -13,67 +13,72 @@ from subevent import Phrase, Project, vectors
 from subevent.ingest.pairs import COUNTS
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
-from subevent.kg import semantic_check, similarity
+from subevent.kg import nearest, semantic_check, similarity
 from subevent.kg.candidates import pattern_counts, seed_pairs
 from subevent.kg.definitions import define, senses_of
-from subevent.kg.neighbour_index import likely_neighbours
 from subevent.kg.slpa import Graph, consensus, slpa
+from subevent.settings.graph import CheckSettings
 
 LABELS = Path(__file__).parents[2] / "labels" / "scorer.tsv"
 
 
 def test_similarity_is_the_mean_cosine_over_word_pairs():
     words = vectors.load()
-    first, second = similarity.phrase_vectors(["[burn] tyre", "[attack] on troops"], words)
+    first, second = similarity.PhraseWords.of(["[burn] tyre", "[attack] on troops"], words).means()
     units = dict(zip(names := ["burn", "tyre", "attack", "troops"], vectors.unit(words.lookup(names)), strict=True))
     assert first @ second == pytest.approx(
         np.mean([units[a] @ units[b] for a in names[:2] for b in names[2:]]), abs=1e-6
     )
 
 
-@given(st.integers(0, 1000), st.integers(0, 40), st.integers(0, 4), st.floats(0, 0.8))
-def test_similar_pairs_are_those_of_a_plain_loop(seed, size, neighbours, threshold):
-    means = vectors.unit(np.random.default_rng(seed).normal(size=(size, 5)).astype(np.float32))
-    scores = means.astype(float) @ means.astype(float).T
-    nearest = [sorted(set(range(size)) - {i}, key=lambda j: -scores[i, j])[: neighbours or None] for i in range(size)]
-    expected = [
-        (i, j)
-        for i, j in combinations(range(size), 2)
-        if scores[i, j] > threshold and (j in nearest[i] or i in nearest[j])
+def random_phrases(seed, size, words):
+    """Few words give many phrases that are equal, or equally near."""
+    random = np.random.default_rng(seed)
+    units = vectors.unit(random.normal(size=(words + 1, 5)).astype(np.float32))
+    units[0] = 0
+    phrases = random.integers(1, words + 1, (size, 2), np.int32)
+    phrases[random.random(size) < 0.1] = 0
+    return similarity.PhraseWords(np.rint(units * nearest.SCALE) / nearest.SCALE, phrases)
+
+
+def plain_loop(words, threshold, neighbours):
+    means, size = words.means().astype(float), len(words.phrases)
+    scores = means @ means.T
+    ranked = [[j for j in np.argsort(-row, kind="stable").tolist() if j != i] for i, row in enumerate(scores)]
+    near = [set(row[: neighbours or None]) for row in ranked]
+    return [
+        (i, j) for i, j in combinations(range(size), 2) if scores[i, j] > threshold and (j in near[i] or i in near[j])
     ]
-    assert similarity.similar_pairs(means, threshold, neighbours).select("first", "second").rows() == expected
 
 
-def test_the_nearest_are_found_across_blocks(monkeypatch):
-    monkeypatch.setattr(similarity, "_BLOCK_CELLS", 1)
-    means = vectors.unit(np.random.default_rng(0).normal(size=(700, 20)).astype(np.float32))
-    nearest = np.argsort(-(means @ means.T))[:, 1:4]
-    expected = sorted({(min(i, j), max(i, j)) for i, row in enumerate(nearest.tolist()) for j in row})
-    assert similarity.similar_pairs(means, 0, 3).select("first", "second").rows() == expected
+@given(st.integers(0, 1000), st.integers(0, 40), st.integers(1, 30), st.integers(0, 4), st.floats(0, 0.8))
+def test_similar_pairs_are_those_of_a_plain_loop(seed, size, vocabulary, neighbours, threshold):
+    words = random_phrases(seed, size, vocabulary)
+    found = similarity.similar_pairs(words, threshold, neighbours)
+    assert found.select("first", "second").rows() == plain_loop(words, threshold, neighbours)
 
 
-def test_an_index_finds_nearly_all_of_the_nearest_whatever_the_workers(monkeypatch):
-    labels = pl.read_csv(LABELS, separator="\t", quote_char=None, infer_schema=False)
-    phrases = pl.concat([labels["parent"], labels["child"]]).unique().sort().head(11_000).to_list()
-    means = np.unique(similarity.phrase_vectors(phrases, vectors.load()), axis=0)
-    exact = set(similarity.similar_pairs(means, 0, 5).rows())
-    monkeypatch.setattr(similarity, "MOST_COMPARED_IN_FULL", 8_200)  # more than one batch
-    monkeypatch.setattr(similarity, "_compared_pairs", None)
-    found, again = (similarity.similar_pairs(means, 0, 5, workers) for workers in (1, 2))
-    assert found.equals(again) and (found["first"] < found["second"]).all()
-    assert len(exact.intersection(found.rows())) > 0.9 * max(len(exact), len(found))
-
-
-def test_the_index_takes_vectors_of_an_odd_size():
-    rows = vectors.unit(np.random.default_rng(0).normal(size=(6_400, 7)).astype(np.float32))
-    [found] = likely_neighbours(rows, 10, 1)
-    assert (found == np.arange(len(rows))[:, None]).any(axis=1).all()
+@pytest.mark.parametrize("vocabulary", [12, 400])
+def test_the_nearest_are_found_across_batches_and_tiles(monkeypatch, vocabulary):
+    monkeypatch.setattr(nearest, "_TILE", 16)
+    words = random_phrases(0, 500, vocabulary)
+    assert similarity.similar_pairs(words, 0, 3).select("first", "second").rows() == plain_loop(words, 0, 3)
 
 
 def test_the_threshold_gives_the_density_across_blocks():
-    means = vectors.unit(np.random.default_rng(0).normal(size=(6_500, 8)).astype(np.float32))
-    pairs = similarity.similar_pairs(means, similarity.threshold_at_density(means, 0.01))
-    assert len(pairs) / (6_500 * 6_499 / 2) == pytest.approx(0.01, rel=0.05)
+    words = random_phrases(0, 4_000, 3_000)
+    pairs = similarity.similar_pairs(words, similarity.threshold_at_density(words.means(), 0.01))
+    assert len(pairs) / (4_000 * 3_999 / 2) == pytest.approx(0.01, rel=0.05)
+
+
+def test_a_few_new_phrases_change_few_similarity_edges():
+    labels = pl.read_csv(LABELS, separator="\t", quote_char=None, infer_schema=False)
+    phrases = pl.concat([labels["parent"], labels["child"]]).unique().sort().head(9_000)
+    fewer = phrases.filter(pl.int_range(len(phrases), eager=True) % 500 > 0)
+    before, after = (
+        set(similarity.similarity_edges(each, vectors.load(), CheckSettings())[0].rows()) for each in (fewer, phrases)
+    )
+    assert 0 < len(before ^ after) < 0.01 * len(before)
 
 
 def test_definitions_attract_the_children_that_fit_them():
@@ -160,7 +165,6 @@ def test_the_paper_preset_accepts_about_as_many_of_the_published_candidates_as_t
     )
     pairs = pl.concat([valid, invalid]).select("source", "target").unique(maintain_order=True)
     checked, _ = semantic_check.construct(pairs, vectors.load(), settings.check)
-    edges = {kind: [table.get_columns()] for kind, table in semantic_check.edge_tables(checked).items()}
-    semantic_check.cluster(checked, semantic_check.as_graph(checked, edges), settings.check, settings.seed, 1)
+    semantic_check.cluster(checked, settings.check, settings.seed, 1)
     assert checked.candidates["agreement"].mean() == pytest.approx(len(valid) / (len(valid) + len(invalid)), abs=0.1)
     assert len(checked.suggests) > 500

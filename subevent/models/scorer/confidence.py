@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from subevent import vectors
 from subevent.ingest.pairs import PAIR_COLUMNS
+from subevent.models.scorer.scorer import Scorer
 
 Judge = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -22,8 +23,6 @@ def load_judge(*, scorer: bool = True) -> Judge:
     """The shipped scorer, with the word vectors that it was trained on whichever the project uses; or SLPA alone."""
     if not scorer:
         return by_agreement
-    from subevent.models.scorer.scorer import Scorer
-
     return partial(Scorer.load().judge, vectors=vectors.load())
 
 

@@ -1,13 +1,15 @@
-"""What the scorer knows of one phrase: its words' vectors, its form, and what WordNet says of its words."""
+"""What the scorer knows of a phrase: its words' vectors, its form, and what WordNet says of its words."""
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from subevent import wordnet
 from subevent.ingest.lexicon import eventness
 from subevent.ingest.refinements import root
+from subevent.models.common.types import Indices
 from subevent.phrase import NAME_TYPES, PARTICLES, PREPOSITIONS, Phrase
 from subevent.vectors import Matrix, WordVectors, unit
 
@@ -21,6 +23,29 @@ _VERBS = (
 )
 _SUPERSENSES = {"n": [f"noun.{name}" for name in _NOUNS.split()], "v": [f"verb.{name}" for name in _VERBS.split()]}
 _COMMON_PREPOSITIONS = ("of", "in", "on", "with", "against", "at", "to", "for", "by")
+# Unit vectors have small entries. These bring them near the scale of the other features.
+_TRIGGER_SCALE, _ARGUMENT_SCALE, _COSINE_SCALE = 5.0, 4.0, 3.0
+
+COSINES = 4
+"""Between the parent's two words and the child's."""
+
+
+class Pairs(NamedTuple):
+    phrases: Matrix
+    """A row of features for each distinct phrase."""
+    parents: Indices
+    children: Indices
+    cosines: Matrix
+
+    @classmethod
+    def of(cls, parents: Sequence[str], children: Sequence[str], vectors: WordVectors) -> Self:
+        rows: dict[str, int] = {}
+        first, second = (np.array([rows.setdefault(p, len(rows)) for p in side]) for side in (parents, children))
+        phrases = list(map(Phrase.split, rows))
+        words = word_features(phrases, vectors)
+        cosines = np.stack([np.einsum("ij,ij->i", a[first], b[second]) for a in words for b in words], axis=1)
+        features = np.hstack([words[0] * _TRIGGER_SCALE, words[1] * _ARGUMENT_SCALE, form_features(phrases)])
+        return cls(features, first, second, cosines * _COSINE_SCALE)
 
 
 def word_features(phrases: Sequence[Phrase], vectors: WordVectors) -> tuple[Matrix, Matrix]:

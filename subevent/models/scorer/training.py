@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import torch
 from sklearn.linear_model import LogisticRegression
@@ -10,10 +11,10 @@ from torch import Tensor
 
 from subevent import progress, vectors
 from subevent.models.common.training import seeded
-from subevent.models.scorer.network import CLASSES, PairNetwork, Pairs
-from subevent.models.scorer.scorer import Scorer
+from subevent.models.scorer.network import PairNetwork
+from subevent.models.scorer.phrase_features import Pairs
+from subevent.models.scorer.scorer import CLASSES, WEIGHTS, Scorer, calibration_inputs
 from subevent.models.scorer.signals import SIGNALS
-from subevent.models.scorer.weights import WEIGHTS
 
 _FOLDS = 6
 _EPOCHS = 12
@@ -33,30 +34,37 @@ def fit(labels: pl.DataFrame) -> tuple[Scorer, Tensor]:
 
     The calibration is fitted on those, so that it sees the networks as they do on new pairs.
     """
-    pairs = Pairs.of(labels["parent"].to_list(), labels["child"].to_list(), vectors.load())
+    phrases, parents, children, cosines = map(
+        torch.from_numpy, Pairs.of(labels["parent"].to_list(), labels["child"].to_list(), vectors.load())
+    )
+    inputs = phrases[parents], phrases[children], cosines
     classes = torch.tensor([CLASSES.index(label) for label in labels["label"]])
-    scorer = Scorer(pairs.phrases.shape[1], _FOLDS)
+    networks = torch.nn.ModuleList(members := [PairNetwork(phrases.shape[1]) for _ in range(_FOLDS)])
     folds = torch.randperm(len(labels)) % _FOLDS
     held_out = torch.empty(len(labels), len(CLASSES))
-    for fold, network in enumerate(progress.track(scorer.networks, "Training the scorer")):
-        assert isinstance(network, PairNetwork)
-        _train(network, pairs, classes, (folds != fold).nonzero()[:, 0])
+    for fold, network in enumerate(progress.track(members, "Training the scorer")):
+        _train(network, inputs, classes, (folds != fold).nonzero()[:, 0])
         with torch.no_grad():
-            held_out[folds == fold] = network.eval()(pairs, folds == fold).softmax(1)
-    scorer.signal_means = torch.tensor(labels.select(SIGNALS).mean().row(0))
-    regression = LogisticRegression(max_iter=1000).fit(scorer.inputs(held_out, labels), classes == 0)
-    fitted = {"weight": regression.coef_, "bias": regression.intercept_}
-    scorer.calibration.load_state_dict({name: torch.tensor(values) for name, values in fitted.items()})
-    return scorer.eval(), held_out
+            held_out[folds == fold] = network.eval()(*(each[folds == fold] for each in inputs)).softmax(1)
+    means = np.array(labels.select(SIGNALS).mean().row(0))
+    regression = LogisticRegression(max_iter=1000)
+    regression.fit(calibration_inputs(held_out[:, 0].numpy(), labels, means), classes == 0)
+    weights = {name: each.double().numpy() for name, each in networks.state_dict(prefix="networks.").items()}
+    weights |= {
+        "signal_means": means,
+        "calibration.weight": regression.coef_,
+        "calibration.bias": regression.intercept_,
+    }
+    return Scorer(weights), held_out
 
 
-def _train(network: PairNetwork, pairs: Pairs, classes: Tensor, rows: Tensor) -> None:
+def _train(network: PairNetwork, inputs: tuple[Tensor, ...], classes: Tensor, rows: Tensor) -> None:
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_WEIGHT_DECAY, fused=True)
     batches = [batch for _ in range(_EPOCHS) for batch in rows[torch.randperm(len(rows))].split(_BATCH)]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, total_steps=len(batches))
     for batch in batches:
         optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(network(pairs, batch), classes[batch]).backward()
+        torch.nn.functional.cross_entropy(network(*(each[batch] for each in inputs)), classes[batch]).backward()
         optimiser.step()
         schedule.step()
 

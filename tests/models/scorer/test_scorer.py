@@ -10,6 +10,8 @@ from subevent.ingest.pairs import COUNTS
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.network import PairNetwork
+from subevent.models.scorer.phrase_features import Pairs
 from subevent.models.scorer.scorer import Scorer
 from subevent.models.scorer.signals import signals
 from subevent.models.scorer.training import fit, read_labels
@@ -64,6 +66,16 @@ def test_noun_and_verb_forms_pool_their_hits():
     counted = table([*pairs, ("[raid]", "[kill] man")]).with_columns(pl.lit(0).alias(name) for name in COUNTS)
     found = signals(counted.with_columns(during=pl.Series([1, 3, 1, 0])))
     assert found["trigger_hits"].exp().round(6).to_list() == [4, 2, 1, None]
+
+
+def test_the_scorer_computes_what_its_networks_do_in_torch():
+    scorer, (parents, children) = Scorer.load(), map(list, zip(*RIGHT, *WRONG, strict=True))
+    phrases, first, second, cosines = map(torch.from_numpy, Pairs.of(parents, children, vectors.load()))
+    networks = torch.nn.ModuleDict({"networks": torch.nn.ModuleList(PairNetwork(phrases.shape[1]) for _ in range(6))})
+    networks.load_state_dict({name: torch.tensor(each) for name, each in scorer.weights.items() if "networks" in name})
+    found = [each(phrases[first], phrases[second], cosines).softmax(1) for each in networks.eval()["networks"]]
+    expected = torch.stack(found).mean(0).detach().numpy()
+    assert scorer.classes(parents, children, vectors.load()) == pytest.approx(expected, abs=1e-5)
 
 
 def test_training_learns_and_its_weights_load_again(tmp_path):
