@@ -17,12 +17,14 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
+from subevent.stages.encoder import preparing_to_train
 from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
 from subevent.stages.runner import Runner, running
+from subevent.stages.steps import STEPS
 from subevent.workspace import Rows, Workspace
-from subevent.workspace.contents import open_corpus, open_imports
+from subevent.workspace.contents import open_corpus, open_imports, open_shards
 
 
 def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, keep_models: bool) -> Outcome:
@@ -34,8 +36,11 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
         workspace.database.require_usable()
         fetch_for_build(workspace)
         with inputs_stored(workspace, inputs, options) as report, workspace.database.starting():
-            runner.update(INGEST)
-            _check(runner)  # readers get the checked pairs while the models are trained
+            with open_shards(workspace):
+                runner.update(INGEST)
+                runner.require(STEPS)
+            with preparing_to_train(workspace):
+                _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
         return Outcome(status(workspace), report.skipped)
 

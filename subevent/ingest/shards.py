@@ -31,17 +31,22 @@ _ROOM_TO_GROW = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1.5e9"}
 
 
 class Shards:
-    """Workers start when first needed, and last until the `with` block ends."""
+    """Workers start when first needed, and last until the outermost `with` block ends, or any ends in an error."""
 
     def __init__(self, workers: int = 1, ray: str | None = None) -> None:
         self.workers, self.ray = workers, ray
         self._pool: Any = None
         self._cluster: Cluster | None = None
+        self._depth = 0
 
     def __enter__(self) -> Self:
+        self._depth += 1
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: object, *_: object) -> None:
+        self._depth -= 1
+        if self._depth and not error:
+            return
         self.stop_workers()
         if self._cluster:
             self._cluster.close()

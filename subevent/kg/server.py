@@ -26,6 +26,8 @@ HOST = "127.0.0.1"
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 _ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
+_QUICK_COMPILER = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]
+"""On a few cores, Java's optimising compiler takes more time from a build than its faster code gives back."""
 _START_SECONDS = 300
 _STOP_SECONDS = 90
 _LEAST_FREE_BYTES = 32 << 20
@@ -124,7 +126,7 @@ class LocalServer:
         if not self.password_file.exists():
             self._set_first_password(java, password)
         self.site.prepare()
-        options = [f"-Xmx{heap}", "-XX:MaxDirectMemorySize=512m", "-XX:+UseParallelGC", _owner_mark()]
+        options = [f"-Xmx{heap}", "-XX:MaxDirectMemorySize=512m", "-XX:+UseParallelGC", *_QUICK_COMPILER, _owner_mark()]
         arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}", "--console-mode"]
         log = self.home / "console.log"
         with log.open("wb") as output:
@@ -188,7 +190,7 @@ class LocalServer:
         arguments.write_text(f"{_ADMIN_TOOL} dbms set-initial-password {password}", encoding="utf-8")
         try:
             result = subprocess.run(
-                [*java, "-XX:TieredStopAtLevel=1", f"@{arguments}"],
+                [*java, *_QUICK_COMPILER, f"@{arguments}"],
                 cwd=self.home,
                 env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
                 capture_output=True,

@@ -1,6 +1,7 @@
 """The user's inputs as a project holds them: documents, imported pairs, verdicts and word vectors."""
 
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -13,6 +14,8 @@ from subevent.ingest.shards import Shards
 from subevent.settings.graph import IngestSettings
 from subevent.tables import read_table, scan_tables, write_table
 from subevent.workspace.folder import CORPUS, CORPUS_VECTORS, IMPORTS, VERDICTS, Workspace
+
+_shards: WeakKeyDictionary[Workspace, Shards] = WeakKeyDictionary()
 
 
 def open_corpus(workspace: Workspace) -> Corpus:
@@ -60,7 +63,10 @@ def ingest_settings(workspace: Workspace) -> IngestSettings:
 
 
 def open_shards(workspace: Workspace) -> Shards:
-    return Shards(workspace.settings.workers, workspace.settings.ray)
+    """Return the project's workers. Stages that run within one `with` block of them share their loaded models."""
+    if workspace not in _shards:
+        _shards[workspace] = Shards(workspace.settings.workers, workspace.settings.ray)
+    return _shards[workspace]
 
 
 def word_vectors(workspace: Workspace) -> vectors.WordVectors:
