@@ -11,6 +11,8 @@ from subevent.ingest import parser
 from subevent.kg import browser, server
 from subevent.kg.connection import Address
 from subevent.models.common import hub
+from subevent.models.embeddings import shipped
+from subevent.models.embeddings.encoder import shipped_folder
 from subevent.settings.discourse import WORD_VECTORS
 from subevent.workspace import Workspace
 
@@ -31,7 +33,7 @@ class Download:
 def all_downloads(workspace: Workspace) -> list[Download]:
     """Return what the commands need under these settings, each after whatever its own download needs."""
     local = [] if Address.from_environment() else [_java(), _neo4j(), _browser()]
-    return [_parser(workspace), *_vectors(workspace), *_encoders(workspace), *local]
+    return [_parser(workspace), *_vectors(workspace), _event_encoder(), *_encoders(workspace), *local]
 
 
 def fetch_for_build(workspace: Workspace) -> None:
@@ -60,6 +62,13 @@ def _vectors(workspace: Workspace) -> list[Download]:
         elif name != "corpus":
             downloads.append(Download(title, None, Path(name).expanduser().is_file, load))
     return downloads
+
+
+def _event_encoder() -> Download:
+    """Return the shipped event encoder's folder, which is made from the default word vectors."""
+    return Download(
+        "shipped event encoder", conda.SOURCE, partial(assets.is_cached, shipped.cache_name()), shipped_folder
+    )
 
 
 def _encoders(workspace: Workspace) -> list[Download]:

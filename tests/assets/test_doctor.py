@@ -8,10 +8,11 @@ from contextlib import suppress
 import pytest
 from huggingface_hub import constants
 
-from subevent import Project
+from subevent import Project, assets
 from subevent.api.downloads import fetch_for_build
 from subevent.errors import AssetError
 from subevent.models.common import hub
+from subevent.models.embeddings import shipped
 from subevent.workspace import Workspace
 
 ONE_ENCODER = {"relations": {"encoder": hub.SMALL_ENCODER}, "detector": {"encoder": ""}}
@@ -33,6 +34,7 @@ def test_after_a_fetch_nothing_is_missing(tmp_path):
     rows = report(tmp_path / "p", fetch=True, **ONE_ENCODER)
     assert {state for state, _ in rows.values()} == {"ok"}
     assert {"Java", "parser en_core_web_sm", "word vectors en_core_web_lg", "Neo4j 5.26.30"} <= rows.keys()
+    assert "shipped event encoder" in rows and assets.is_cached(shipped.cache_name())
     assert report(tmp_path / "p", **ONE_ENCODER).keys() == rows.keys()
     assert not (tmp_path / "p").exists()
 
@@ -43,6 +45,7 @@ def test_a_report_names_each_source_and_downloads_nothing(empty_hub, cache, tmp_
     assert rows["parser en_core_web_sm"] == ("missing", f"from conda-forge, through {empty_hub.url}/conda-forge/")
     assert rows["Neo4j 5.26.30"] == ("missing", f"from Maven Central, through {empty_hub.url}")
     assert rows[f"encoder {hub.SMALL_ENCODER}"] == ("missing", f"from huggingface.co, through {empty_hub.url}")
+    assert rows["shipped event encoder"][0] == "missing"
     assert rows["proxy"] == ("ok", f"{empty_hub.url} for https")
     assert empty_hub.requests == [] and not cache.exists()
 

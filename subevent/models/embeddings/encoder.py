@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from subevent import assets
 from subevent.errors import InputError
-from subevent.files import file_fingerprint
 from subevent.ingest.tokens import Parse
 from subevent.models.embeddings import bilstm, shipped
 from subevent.models.embeddings import folder as stored
@@ -30,6 +29,7 @@ Wording = str | Phrase
 """A `Phrase`, bracket notation (`[burn] tyre`) or plain wording (`burning tyres`)."""
 NamedPairs = list[tuple[str, str]]
 SHIPPED = "shipped"
+_NO_VECTORS = np.empty((0, 0), dtype=np.float32)
 
 
 def load_encoder(folder: str | os.PathLike[str] | None = None) -> "Encoder":
@@ -44,26 +44,25 @@ def load_encoder(folder: str | os.PathLike[str] | None = None) -> "Encoder":
 def encoder_path(folder: str | os.PathLike[str] | None) -> Path:
     """Return an encoder's folder. None means the shipped one, and so does `shipped` if no folder has that name."""
     if folder is None or (str(folder) == SHIPPED and not Path(SHIPPED).is_dir()):
-        return _shipped_folder()
+        return shipped_folder()
     return Path(folder).expanduser()
 
 
-def _shipped_folder() -> Path:
+def shipped_folder() -> Path:
     """Return the shipped encoder as a folder like an exported one, in the cache."""
 
     def unpack(folder: Path) -> None:
         start, graph = shipped.read_start(), shipped.read_graph()
         details, phrases = graph.pop("details"), map(Phrase.split, graph["phrases"])
         words = kept_words(load_vectors(), phrases, details["settings"]["vocabulary"], start.centre)
-        trained = stored.Trained(start.network, start.scorer, words, details)
-        stored.write_model(folder, trained)
-        stored.write_events(folder, stored.Events(vectors=computed_vectors(trained, graph["phrases"]), **graph))
+        stored.write_model(folder, stored.Trained(start.network, start.scorer, words, details))
+        stored.write_events(folder, stored.Events(vectors=_NO_VECTORS, **graph))
 
-    return assets.cached(f"event-encoder-{file_fingerprint(shipped.WEIGHTS)}", unpack, "Preparing")
+    return assets.cached(shipped.cache_name(), unpack, "Preparing")
 
 
 class Encoder:
-    """Vectors of the graph's own events are looked up, and others are computed in NumPy."""
+    """Vectors that are stored with the graph's own events are looked up, and others are computed in NumPy."""
 
     def __init__(self, trained: stored.Trained, events: stored.Events, folder: Path | None = None) -> None:
         self.trained = trained
@@ -99,9 +98,10 @@ class Encoder:
         """The rows of `encode` a batch at a time, for more phrases than fit in memory."""
         remaining = map(self.phrase, several(phrases))
         while batch := list(islice(remaining, bilstm.PHRASE_BATCH_SIZE)):
-            rows = np.array([self._rows.get(str(phrase), -1) for phrase in batch])
-            vectors = np.empty((len(batch), self.size), dtype=np.float32)
-            vectors[rows >= 0] = self.events.vectors[rows[rows >= 0]]
+            vectors, rows = np.empty((len(batch), self.size), dtype=np.float32), np.full(len(batch), -1)
+            if len(self.events.vectors):
+                rows[:] = [self._rows.get(str(phrase), -1) for phrase in batch]
+                vectors[rows >= 0] = self.events.vectors[rows[rows >= 0]]
             if new := [phrase for phrase, row in zip(batch, rows, strict=True) if row < 0]:
                 vectors[rows < 0] = bilstm.encode(self.trained.network, tokenise(new, self.trained.words))
             yield vectors
@@ -197,8 +197,7 @@ def encoded_events(
 
 def computed_vectors(trained: stored.Trained, phrases: list[str]) -> Matrix:
     """The vectors that a model's weights give to canonical phrases."""
-    blank = stored.Events([], np.empty((0, len(trained.network["output.bias"])), dtype=np.float32), [])
-    return Encoder(trained, blank).encode(map(Phrase.split, phrases))
+    return Encoder(trained, stored.Events([], _NO_VECTORS, [])).encode(map(Phrase.split, phrases))
 
 
 def numbered_edges(

@@ -44,6 +44,7 @@ class Events:
 
     phrases: list[str]
     vectors: Matrix
+    """A row for each phrase, or no rows: the shipped encoder has too many events to encode them all in advance."""
     pairs: list[list[int]]
     """The subevent edges, as positions of parent and child in `phrases`."""
     further: dict[str, list[list[int]]] = field(default_factory=dict)

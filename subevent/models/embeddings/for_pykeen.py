@@ -44,7 +44,8 @@ class MemberSum(Interaction):
 
 
 def whole(trained: stored.Trained, events: stored.Events) -> ForPyKEEN:
-    return _converted(events.phrases, events.vectors, trained.scorer, [events.pairs])
+    vectors = events.vectors if len(events.vectors) else computed_vectors(trained, events.phrases)
+    return _converted(events.phrases, vectors, trained.scorer, [events.pairs])
 
 
 def held_out(model: stored.HeldOut, words: WordVectors) -> ForPyKEEN:

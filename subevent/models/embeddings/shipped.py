@@ -1,4 +1,4 @@
-"""The encoder that comes with the package: its file, and the folder that is made of it on first use.
+"""The file of the encoder that comes with the package. A folder is made of it on first use.
 
 The file has neither word vectors nor event vectors, which take a hundred times its size.
 """
@@ -13,6 +13,7 @@ import numpy as np
 from safetensors.numpy import load_file, save
 
 from subevent import vectors
+from subevent.files import file_fingerprint
 from subevent.models.embeddings.interactions import TrainedInteraction
 from subevent.settings.embeddings import EmbeddingSettings
 from subevent.vectors import Matrix
@@ -29,6 +30,11 @@ class Start:
     scorer: TrainedInteraction
     centre: Matrix
     """What was taken off every word vector that the network has read."""
+
+
+def cache_name() -> str:
+    """Return the name of the cache's folder for these weights."""
+    return f"event-encoder-{file_fingerprint(WEIGHTS)}"
 
 
 def write(file: Path, start: Start, graph: dict[str, Any]) -> None:

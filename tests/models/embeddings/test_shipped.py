@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from subevent import load_encoder, vectors
+from subevent import assets, load_encoder, vectors
 from subevent.models.embeddings import shipped
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.encoder import Encoder, encoded_events
@@ -42,6 +42,21 @@ def test_the_shipped_encoder_knows_what_events_consist_of():
     assert encoder.link_counts([("election", "vote")])[0, 0] > 0
     assert all(len(encoder.trigger_edges(relation)) > 1000 for relation in ("subevent", "before", "causes", "step"))
     assert shipped.WEIGHTS.stat().st_size <= 6_000_000
+
+
+def test_the_shipped_folder_holds_no_event_vectors_and_pykeen_still_gets_them(tmp_path, monkeypatch):
+    small = shipped.read_graph() | {"phrases": ["[riot]", "[throw] stone"], "pairs": [[0, 1]], "further": {}}
+    small["details"]["settings"]["vocabulary"] = 0
+    start, expected = shipped.read_start(), load_encoder().encode(small["phrases"])
+    words = vectors.cache_name(vectors.DEFAULT)
+    (tmp_path / words).symlink_to(assets.cache_folder() / words)
+    monkeypatch.setenv("SUBEVENT_CACHE", str(tmp_path))
+    monkeypatch.setattr(shipped, "WEIGHTS", tmp_path / "weights.safetensors")
+    shipped.write(shipped.WEIGHTS, start, small)
+    encoder = load_encoder()
+    assert not len(encoder.events.vectors)
+    assert encoder.encode(small["phrases"]) == pytest.approx(expected, abs=1e-4)
+    assert encoder.pykeen().model.entity_representations[0]().detach().numpy() == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_tiny_graph_is_learnt_and_the_rest_is_not_forgotten(tmp_path):
