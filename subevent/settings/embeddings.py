@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from subevent.settings.section import Section
 
@@ -18,7 +18,7 @@ class EmbeddingSettings(Section):
     """The size of each direction of a BiLSTM."""
     output_size: Annotated[int, Field(ge=1, le=256)] = 64
     """The length of each member's vector. Neo4j indexes at most 4,096 numbers."""
-    epochs: PositiveInt = 12
+    epochs: PositiveInt = 10
     patience: NonNegativeInt = 3
     """Stop after this many epochs without a better validation MRR; 0 always runs `epochs`."""
     batch_size: PositiveInt = 512
@@ -26,6 +26,7 @@ class EmbeddingSettings(Section):
     """Phrases drawn for each side of a batch, as negatives beside the batch's own."""
     loss: Literal["softmax", "margin"] = "softmax"
     learning_rate: PositiveFloat = 0.008
+    weight_decay: NonNegativeFloat = 0.7
     dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
     interaction: Interaction = "transe"
     relations: tuple[Literal["before", "causes"], ...] = ()
@@ -43,4 +44,5 @@ class EmbeddingSettings(Section):
         "epochs": 20,
         "patience": 0,
         "loss": "margin",
+        "weight_decay": 0.1,
     }

@@ -22,10 +22,9 @@ _CHILD_WEIGHT = 0.3
 """The weight of finding a parent's child, beside finding a child's parent, which has far fewer right answers."""
 _MARGIN = 1.0
 _AVERAGED_STEPS = 50
-_WEIGHT_DECAY = 0.1
 _NEVER = -1e9
 _EDGES_FOR_THE_FULL_RATE, _LEAST_SHARE_OF_THE_RATE = 25_000, 1 / 8
-"""From trained weights, a smaller graph takes smaller steps, so that it does not overwrite what they know."""
+"""From trained weights, a smaller graph takes smaller steps with less decay, so that it keeps what they know."""
 
 
 def fit(
@@ -49,8 +48,10 @@ def fit(
     ensemble, whole = Ensemble(models), torch.nn.ModuleList(models).to(current_device())
     if start:
         ensemble.load(start.network, start.scorer)
-        share = np.clip((len(edges) / _EDGES_FOR_THE_FULL_RATE) ** 0.5, _LEAST_SHARE_OF_THE_RATE, 1)
-        settings = settings.changed(learning_rate=float(share * settings.learning_rate))
+        share = float(np.clip((len(edges) / _EDGES_FOR_THE_FULL_RATE) ** 0.5, _LEAST_SHARE_OF_THE_RATE, 1))
+        settings = settings.changed(
+            learning_rate=share * settings.learning_rate, weight_decay=share * settings.weight_decay
+        )
     streams = np.random.default_rng(seed).spawn(len(models))
     runs = [epochs(model, edges, settings, each) for model, each in zip(models, streams, strict=True)]
     score = partial(validate, ensemble) if validate and settings.patience else None
@@ -71,7 +72,7 @@ def epochs(model: EventModel, edges: Edges, settings: EmbeddingSettings, random:
     samplers = [Sampler(edges, relation, settings.batch_size, settings.negatives) for relation in relations]
     loss = partial(batch_loss, kind=settings.loss)
     trainer = Trainer(
-        model, loss, settings.learning_rate, _WEIGHT_DECAY, lambda n: max(1 / _AVERAGED_STEPS, 4 / (n + 3))
+        model, loss, settings.learning_rate, settings.weight_decay, lambda n: max(1 / _AVERAGED_STEPS, 4 / (n + 3))
     )
     while True:
         trainer.epoch(interleaved(samplers, random))
