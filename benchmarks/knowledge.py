@@ -16,6 +16,7 @@ from subevent.experiments.relations.priors import PRIORS
 from subevent.experiments.reports import ExperimentReport, write_report
 from subevent.files import read_json, write_json
 from subevent.models.common.hub import SMALL_ENCODER
+from subevent.models.relations.knowledge import SYSTEMS
 from subevent.workspace import Rows
 
 CURVES = {"hieve": "hieve", "esc": "eventstoryline", "timebank": "tempeval3"}
@@ -29,7 +30,7 @@ SHARE, DRAWS = 0.1, 5
 def measure(part: str, corpora: Path, folder: Path, knowledge: str) -> Rows:
     project = Project(folder)
     if part == "pair":
-        options = {"systems": ["base", "links", "knowledge"], "knowledge": knowledge, "scope": "intra"}
+        options = {"systems": SYSTEMS, "knowledge": knowledge, "scope": "intra"}
         return project.evaluate_relations(corpora / "hieve", "hieve", **options, **PAIR_RECIPE, **SMALL_AND_SHORT)
     if part == "discourse":
         return project.evaluate_discourse(corpora / "gdtb", "gdtb", knowledge=knowledge, train_share=SHARE, epochs=15)

@@ -122,8 +122,8 @@ def export_instances(
 def _cross_validated(
     workspace: Workspace, experiment: Experiment, systems: Sequence[str], seeds: Sequence[int], size: int | None
 ) -> dict[str, list[Predictions]]:
-    if size == 0:  # there is nothing to draw or to train
-        systems, seeds = [system for system in systems if system in PRIORS], seeds[:1]
+    if size == 0:
+        systems = [system for system in systems if system in PRIORS]
     with workspace.writing():
         folder = workspace.folder / _CACHE / "folds"
         return {system: experiment.cross_validate(system, seeds, folder, size) for system in systems}

@@ -1,6 +1,6 @@
 """Five-fold cross-validation of each system, and its table (subevent paper, Tables 2, 4 and 5)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from subevent import progress
 from subevent.experiments import metrics
 from subevent.experiments.relations import priors, published
 from subevent.experiments.relations.graph_terms import GraphTerms
-from subevent.experiments.relations.priors import ANNOTATE, BOTH, KNOWLEDGE, PRIORS
+from subevent.experiments.relations.priors import ANNOTATE, BOTH, LABELLING, PRIORS
 from subevent.experiments.relations.task import ALL, FOLDS, Split, Task
 from subevent.experiments.reports import gain_columns, score_columns
 from subevent.files import fingerprint
@@ -24,6 +24,7 @@ from subevent.models.relations.document import SCOPES
 from subevent.models.relations.example import Example, by_example
 from subevent.models.relations.knowledge import BASE
 from subevent.models.relations.preparing import FEATURES_VERSION, Preparer
+from subevent.models.statements.weights import shipped_stamp
 from subevent.settings.relations import RelationSettings
 
 Predictions = list[Indices]
@@ -47,10 +48,12 @@ class Experiment:
     preparer: Preparer
     settings: RelationSettings
     knowledge: KnowledgeSource | None
-    _terms: dict[str, list[Floats]] = field(default_factory=dict)
+    _terms: dict[str, Sequence[Floats]] = field(default_factory=dict)
+    _starts: dict[tuple[str, int], model.RelationModel] = field(default_factory=dict)
 
     def fingerprint(self, system: str, seed: int) -> str:
-        knowledge = self.knowledge.fingerprint if self.knowledge and system != BASE else None
+        graph = self.knowledge.fingerprint if self.knowledge and system != BASE else None
+        knowledge = shipped_stamp() if system == ANNOTATE else graph
         method = (
             FEATURES_VERSION,
             model.FORMAT.version,
@@ -62,14 +65,16 @@ class Experiment:
     def examples(self, system: str) -> list[Example]:
         """Return the examples with the system's features."""
         plain = self.task.examples(self.preparer, self.settings.recipe)
-        encoder = self.knowledge.encoder if self.knowledge else None
+        encoder = self.knowledge.encoder if self.knowledge and system not in PRIORS else None
         return [self.preparer.with_knowledge(example, system, encoder) for example in plain]
 
     def fit(
         self, examples: Sequence[Example], split: Split, system: str, seed: int
     ) -> tuple[model.RelationModel, Floats]:
         training, validation = ([examples[i] for i in part] for part in (split.training, split.validation))
-        return model.fit(training, validation, self.task.relation, system, self.task.exhaustive, self.settings, seed)
+        start = self._start(examples, split, system, seed) if system in PRIORS else None
+        task = self.task
+        return model.fit(training, validation, task.relation, system, task.exhaustive, self.settings, seed, start)
 
     def cross_validate(
         self, system: str, seeds: Sequence[int], folder: Path, size: int | None = None
@@ -77,18 +82,22 @@ class Experiment:
         """Return each seed's predictions, from the models that never saw the documents. Folds are kept in `folder`.
 
         With `size`, each fold learns from that many gold documents, which the seed draws. Only a prior can do with 0.
-        The systems with a prior share the networks of `base`.
         """
-        task, network, drawn = self.task, BASE if system in PRIORS else system, size is not None
+        task, network, drawn = self.task, ANNOTATE if system == BOTH else system, size is not None
         prepared = cache(partial(self.examples, network))
 
         def run(split: Split, seed: int) -> Fold:
-            fitted, validation = self.fit(prepared(), split, network, seed)
+            if size == 0:
+                fitted, validation = self._start(prepared(), split, network, seed), None
+            else:
+                fitted, validation = self.fit(prepared(), split, network, seed)
 
             def scored(positions: list[int]) -> Floats:
                 return np.vstack(fitted.probabilities([prepared()[i] for i in positions]))
 
-            return Fold(scored(split.test), scored(self._untested(split)) if drawn else validation)
+            return Fold(
+                scored(split.test), scored(self._untested(split)) if drawn or validation is None else validation
+            )
 
         runs = []
         subject = f"{task.relation}, {size} documents" if drawn else task.relation
@@ -99,11 +108,28 @@ class Experiment:
                 for number in range(FOLDS):
                     split = task.split(number) if size is None else task.drawn_split(number, size, seed)
                     file, train = folder / f"{key}-{number}.npz", partial(run, split, FOLDS * seed + number)
-                    fold = self._untrained(split) if size == 0 else cached_arrays(file, Fold, train)
+                    fold = cached_arrays(file, Fold, train)
                     predicted.update(zip(split.test, self._decoded(fold, split, system, drawn), strict=True))
                     advance(1)
                 runs.append([predicted[position] for position in sorted(predicted)])
         return runs
+
+    def _start(self, examples: Sequence[Example], split: Split, prior: str, seed: int) -> model.RelationModel:
+        """Return a model that has learnt a prior's labels for the documents outside the test fold, and no gold label.
+
+        It serves every number of gold documents. `seed` differs from fold to fold.
+        """
+        if (prior, seed) in self._starts:
+            return self._starts[prior, seed]
+        task, untested = self.task, self._untested(split)
+        log_odds = priors.weighted_prior(self._prior_terms(prior), LABELLING[prior], untested, 0)
+        taught = priors.labelled_by_prior(
+            [examples[i] for i in untested], np.vstack([log_odds[i] for i in untested]), self._assumed_share
+        )
+        start = model.pretrained(taught, task.relation, prior, task.exhaustive, self.settings, seed)
+        if self.settings.recipe == "document":  # the other recipe's models are too large to hold
+            self._starts[prior, seed] = start
+        return start
 
     def _decoded(self, fold: Fold, split: Split, system: str, drawn: bool) -> Predictions:
         """Add the system's priors, and return the classes of the test documents.
@@ -129,25 +155,31 @@ class Experiment:
             for example, own in zip(examples, by_example(test, examples), strict=True)
         ]
 
-    def _untrained(self, split: Split) -> Fold:
-        """Return the same probabilities for every pair."""
-        usual = np.array([1 - self._assumed_share, self._assumed_share / 2, self._assumed_share / 2], np.float32)
-        counts = (sum(len(each.pairs) for each in self._at(part)) for part in (split.test, self._untested(split)))
-        return Fold(*(np.tile(usual, (count, 1)) for count in counts))
-
-    def _prior_terms(self, name: str) -> list[Floats]:
+    def _prior_terms(self, name: str) -> Sequence[Floats]:
         """Return for each document its pairs by the two directions by the terms of a prior."""
         if name not in self._terms:
-            relation, examples = self.task.relation, progress.track(self._bare_examples, "Scoring pairs")
-            if name == KNOWLEDGE:
-                assert self.knowledge is not None
-                graph = GraphTerms(self.knowledge.encoder, relation)
-                found = ((each.pairs, graph.of(self.preparer.phrases(each))) for each in examples)
-            else:
-                parser = self.preparer.parser
-                found = ((each.pairs, priors.annotate_terms(each.document, relation, parser)) for each in examples)
-            self._terms[name] = [terms[pairs, pairs[:, ::-1]] for pairs, terms in found]
+            self._terms[name] = self._annotate_terms() if name == ANNOTATE else self._graph_terms()
         return self._terms[name]
+
+    def _graph_terms(self) -> tuple[Floats, ...]:
+        assert self.knowledge is not None
+        graph = GraphTerms(self.knowledge.encoder, self.task.relation)
+        return self._of_pairs(lambda example: graph.of(self.preparer.phrases(example)))
+
+    def _annotate_terms(self) -> tuple[Floats, ...]:
+        """The classifier is slow, so its scores are kept with the features."""
+        task, preparer = self.task, self.preparer
+        key = fingerprint(FEATURES_VERSION, shipped_stamp(), preparer.stamps["cues"], task.fingerprint())
+        return cached_arrays(
+            preparer.cache and preparer.cache / ANNOTATE / f"{key}.npz",
+            lambda *terms: terms,
+            lambda: self._of_pairs(lambda each: priors.annotate_terms(each.document, task.relation, preparer.parser)),
+        )
+
+    def _of_pairs(self, terms: Callable[[Example], Floats]) -> tuple[Floats, ...]:
+        """Pick each pair's two directions from its document's sources by targets by terms."""
+        examples = progress.track(self._bare_examples, "Scoring pairs")
+        return tuple(terms(each)[each.pairs, each.pairs[:, ::-1]] for each in examples)
 
     @cached_property
     def _bare_examples(self) -> list[Example]:

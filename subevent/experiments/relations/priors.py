@@ -1,27 +1,36 @@
-"""The systems that add a prior to the log-odds of `base`: the graph's, the shipped classifier's, or both.
+"""The systems that have a prior: the graph's, the shipped classifier's, or both.
 
-The weights are fixed, because a few gold documents are too few to fit them.
+A prior labels the unlabelled documents, on which the network is first trained, and is then added to the log-odds of
+the trained network. The weights are fixed, because a few gold documents are too few to fit them.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.optimize import brentq
 
 from subevent.experiments.classifier.shipped import parsed_sentences
 from subevent.models.common.hierarchy import LINK_NAMES
+from subevent.models.common.labels import OTHER, labelled
 from subevent.models.common.types import Floats
-from subevent.models.relations.document import EventDocument
+from subevent.models.relations.decoding import share_thresholds
+from subevent.models.relations.document import SCOPES, EventDocument
+from subevent.models.relations.example import Example, by_example, scope_masks
 from subevent.models.statements.classifier import load_classifier
 from subevent.models.statements.inputs import RELATIONS
 
 KNOWLEDGE, ANNOTATE, BOTH = "knowledge", "annotate", "annotate+knowledge"
-PRIORS = {KNOWLEDGE: {KNOWLEDGE: 1.25}, ANNOTATE: {ANNOTATE: 3.0}, BOTH: {ANNOTATE: 3.0, KNOWLEDGE: 0.75}}
+PRIORS = {KNOWLEDGE: {KNOWLEDGE: 0.6}, ANNOTATE: {ANNOTATE: 1.5}, BOTH: {ANNOTATE: 1.5, KNOWLEDGE: 0.6}}
 """The priors that each system adds up, each with its standard deviation in log-odds beside one gold document."""
+LABELLING = {KNOWLEDGE: 1.5, ANNOTATE: 2.5}
+"""The standard deviation of a prior where it labels documents. `BOTH` has the networks of `ANNOTATE`."""
 
 _FADING = 0.25
 """A prior is divided by this power of the number of gold documents."""
 _LEAST_LOG_ODDS = -8.0
 """For a pair that the classifier does not score."""
+_LARGEST_SHIFT = 50.0
 
 
 def annotate_terms(document: EventDocument, relation: str, parser: str) -> Floats:
@@ -50,3 +59,32 @@ def with_prior(probabilities: Floats, prior: Floats) -> Floats:
     """Add a prior to the log-odds of each pair's two directions."""
     odds = probabilities * np.exp(np.column_stack([np.zeros(len(prior)), prior]))
     return (odds / odds.sum(1, keepdims=True)).astype(np.float32)
+
+
+def labelled_by_prior(examples: Sequence[Example], prior: Floats, share: float) -> list[Example]:
+    """Return the examples with a prior's labels in place of their own. They relate `share` of each scope's pairs."""
+    probabilities = np.empty((len(prior), 3), dtype=np.float32)
+    for scope in scope_masks(examples):
+        if scope.any():
+            probabilities[scope] = _probabilities(prior[scope], share)
+    thresholds = np.array(share_thresholds(examples, probabilities, [share] * len(SCOPES)))
+    return [
+        replace(
+            example,
+            document=replace(example.document, links=()),
+            labels=labelled(own, thresholds[example.cross.astype(int)]),
+            soft_labels=own,
+        )
+        for example, own in zip(examples, by_example(probabilities, examples), strict=True)
+    ]
+
+
+def _probabilities(prior: Floats, share: float) -> Floats:
+    """Return the classes' probabilities, with the prior shifted so that the mean chance of a relation is `share`."""
+
+    def shifted(shift: float) -> Floats:
+        return with_prior(np.ones(3, dtype=np.float32), prior + shift)
+
+    return shifted(
+        brentq(lambda shift: 1 - shifted(shift)[:, OTHER].mean() - share, -_LARGEST_SHIFT, _LARGEST_SHIFT, xtol=1e-3)
+    )

@@ -61,7 +61,7 @@ class Targets:
 
     @classmethod
     def of(cls, examples: Sequence[Example], device: torch.device) -> "Targets":
-        parts = zip(*((example.labels, _roles(example), _coreferent(example)) for example in examples), strict=True)
+        parts = zip(*((example.targets, _roles(example), _coreferent(example)) for example in examples), strict=True)
         return cls(*(torch.from_numpy(np.concatenate(part)).to(device) for part in parts))
 
 

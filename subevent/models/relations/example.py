@@ -50,6 +50,12 @@ class Example:
     knowledge: KnowledgeFeatures
     cues: Cues | None = None
     context: EncoderFeatures | None = None
+    soft_labels: Floats | None = None
+    """Pairs by the three classes: probabilities that training aims at, in place of `labels`."""
+
+    @property
+    def targets(self) -> Indices | Floats:
+        return self.labels if self.soft_labels is None else self.soft_labels
 
     @property
     def cross(self) -> NDArray[np.bool_]:

@@ -1,7 +1,7 @@
 """A model of one relation under either recipe: fitting it, applying it and keeping it."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from subevent.models.relations.document_scorer import DocumentScorer, Sizes
 from subevent.models.relations.example import Example, by_example
 from subevent.models.relations.network import Network
 from subevent.models.relations.pair_classifier import PairClassifier, pair_knowledge
-from subevent.models.relations.training import train
+from subevent.models.relations.training import pretrain, train
 from subevent.settings.relations import RelationSettings
 
 FORMAT = ModelFormat("relation model", "model.json", "weights.safetensors", "run `subevent train relations` again")
@@ -92,13 +92,41 @@ def fit(
     exhaustive: bool,
     settings: RelationSettings,
     seed: int,
+    start: RelationModel | None = None,
 ) -> tuple[RelationModel, Floats]:
     """Train, with epochs and a threshold for each scope chosen on the validation part.
 
+    Training begins with the weights of `start`, if there is one.
     Returns the model, and the probabilities that it gave that part's pairs before it learnt from them.
     """
+    with _new_model(training[0], relation, system, exhaustive, settings, seed) as model:
+        if start:
+            model.whole.load_state_dict(start.whole.state_dict())
+        epochs, parts = zip(
+            *(train(network, training, validation, settings) for network in model.networks), strict=True
+        )
+    probabilities = np.sum(parts, axis=0)
+    model.design = replace(model.design, thresholds=decoding.best_thresholds(validation, probabilities), epochs=epochs)
+    return model, probabilities
+
+
+def pretrained(
+    examples: Sequence[Example], relation: str, system: str, exhaustive: bool, settings: RelationSettings, seed: int
+) -> RelationModel:
+    """Return a start for `fit`, trained on examples whose labels are not gold."""
+    with _new_model(examples[0], relation, system, exhaustive, settings, seed) as model:
+        for network in model.networks:
+            pretrain(network, examples, settings)
+    return model
+
+
+@contextmanager
+def _new_model(
+    example: Example, relation: str, system: str, exhaustive: bool, settings: RelationSettings, seed: int
+) -> Iterator[RelationModel]:
+    """Yield an untrained model for examples like this one. Training within the block is repeatable."""
     by_pair = settings.recipe == "pair"
-    sizes = (pair_knowledge(training[0]).shape[1],) if by_pair else Sizes.of(training[0])
+    sizes = (pair_knowledge(example).shape[1],) if by_pair else Sizes.of(example)
     encoder, precision = pinned_name(settings.encoder), settings.precision
     design = Design(
         relation, system, settings.recipe, encoder, settings.consistent, exhaustive, sizes, precision=precision
@@ -106,9 +134,4 @@ def fit(
     with nullcontext() if by_pair else one_thread(), seeded(seed):
         model = RelationModel(design)
         model.whole.to(current_device())
-        epochs, parts = zip(
-            *(train(network, training, validation, settings) for network in model.networks), strict=True
-        )
-    probabilities = np.sum(parts, axis=0)
-    model.design = replace(design, thresholds=decoding.best_thresholds(validation, probabilities), epochs=epochs)
-    return model, probabilities
+        yield model

@@ -31,7 +31,7 @@ class PairBatch(NamedTuple):
     rows: Indices
     inputs: list[PairInput]
     knowledge: Floats
-    labels: Indices
+    labels: Indices | Floats
 
 
 class PairClassifier(Network):
@@ -54,7 +54,7 @@ class PairClassifier(Network):
         """Pairs with the same text go together. Nothing in it marks the two events, so it is encoded once for all."""
         inputs = [each for example in examples for each in self.inputs(example)]
         knowledge = np.concatenate([pair_knowledge(example) for example in examples])
-        labels = np.concatenate([example.labels for example in examples])
+        labels = np.concatenate([example.targets for example in examples])
         rows = np.flatnonzero(np.concatenate([example.cross for example in examples]) == (self.scope == "cross"))
         by_text: dict[tuple[int, ...], list[int]] = {}
         for row in rows.tolist():

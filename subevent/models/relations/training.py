@@ -12,11 +12,20 @@ from subevent.models.relations.network import Network
 from subevent.settings.relations import RelationSettings
 
 _PATIENCE = 3
+_PRETRAINING_EPOCHS = 3
 _WEIGHT_DECAY = 0.05
 
 
 def new_trainer(network: Network, learning_rate: float) -> Trainer[Network]:
     return Trainer(network, type(network).loss, learning_rate, _WEIGHT_DECAY, network.averaging)
+
+
+def pretrain(network: Network, examples: Sequence[Example], settings: RelationSettings) -> None:
+    """Train for a few epochs on labels that are too weak to validate on."""
+    network.calibrate(examples)
+    trainer, batches = new_trainer(network, settings.learning_rate), network.batches(examples, True)
+    for _ in range(min(_PRETRAINING_EPOCHS, settings.epochs)):
+        _epoch(trainer, batches)
 
 
 def train(
@@ -32,12 +41,13 @@ def train(
         found = network.probabilities(held_out, len(labels))
         return sum(average_precision(found[scope], labels[scope]) for scope in scopes)
 
-    def epoch(some: list[Any]) -> None:
-        trainer.epoch(progress.track(shuffled(some), "Training"))
-
-    best_epoch = train_epochs(network, lambda: epoch(batches), settings.epochs, quality, _PATIENCE)
+    best_epoch = train_epochs(network, lambda: _epoch(trainer, batches), settings.epochs, quality, _PATIENCE)
     probabilities = network.probabilities(held_out, len(labels))
     trainer.live.load_state_dict(network.state_dict())
     for _ in range(settings.final_epochs):
-        epoch(batches + held_out)
+        _epoch(trainer, batches + held_out)
     return best_epoch, probabilities
+
+
+def _epoch(trainer: Trainer[Network], batches: list[Any]) -> None:
+    trainer.epoch(progress.track(shuffled(batches), "Training"))

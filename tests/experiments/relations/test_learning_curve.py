@@ -12,11 +12,14 @@ from subevent.errors import InputError
 from subevent.experiments.metrics import paired_bootstrap
 from subevent.experiments.relations.cross_validation import Experiment, table
 from subevent.experiments.relations.graph_terms import GraphTerms
-from subevent.experiments.relations.priors import weighted_prior, with_prior
+from subevent.experiments.relations.priors import labelled_by_prior, weighted_prior, with_prior
 from subevent.experiments.relations.task import FOLDS, Task, read_tasks, training_sizes
 from subevent.files import read_json
 from subevent.models.common.hub import SMALL_ENCODER
+from subevent.models.common.labels import BACKWARD
 from subevent.models.embeddings.knowledge_source import KnowledgeSource
+from subevent.models.relations import model
+from subevent.models.relations.example import all_labels, scope_masks
 from subevent.models.relations.preparing import Preparer
 from subevent.phrase import Phrase
 from subevent.settings.relations import RelationSettings
@@ -86,6 +89,35 @@ def test_a_prior_takes_its_scale_from_the_reference_and_fades_with_gold_document
     assert (np.mean(one[:2]), np.std(one[:2]), np.std(many[:2])) == pytest.approx((0, 1.5, 0.75))
 
 
+def test_a_priors_labels_replace_the_gold_ones_and_keep_their_share(root):
+    [task] = read_tasks(root / "hieve", "hieve")
+    gold = task.examples(Preparer(SMALL_ENCODER, "en_core_web_sm"), "pair")
+    prior = np.random.default_rng(0).normal(size=(sum(len(each.pairs) for each in gold), 2))
+    taught = labelled_by_prior(gold, prior, 0.25)
+    targets, labels = np.vstack([each.targets for each in taught]), all_labels(taught)
+    assert np.log(targets[:, 1] / targets[:, 2]) == pytest.approx(prior[:, 0] - prior[:, 1], abs=1e-4)
+    for scope in scope_masks(gold):
+        assert targets[scope, 0].mean() == pytest.approx(0.75, abs=0.001)
+        assert np.count_nonzero(labels[scope]) == pytest.approx(scope.sum() / 4, abs=1)
+    assert any(each.document.links for each in gold) and not any(each.document.links for each in taught)
+
+
+@pytest.mark.parametrize("recipe", ["document", "pair"])
+def test_training_goes_on_from_a_model_that_learnt_a_priors_labels(root, recipe):
+    [task] = read_tasks(root / "hieve", "hieve", limit=5)
+    gold = task.examples(Preparer(SMALL_ENCODER, "en_core_web_sm", root / "features"), recipe)
+    backward = np.tile([-5.0, 5.0], (sum(len(each.pairs) for each in gold), 1))
+    rate = {"document": 0.01, "pair": 0.001}[recipe]
+    settings, design = (
+        RelationSettings(recipe=recipe, encoder=SMALL_ENCODER, learning_rate=rate),
+        ("subevent", "base", True),
+    )
+    start = model.pretrained(labelled_by_prior(gold, backward, 0.95), *design, settings, 1)
+    still = settings.changed(learning_rate=1e-9, epochs=1, final_epochs=0)
+    fitted, _ = model.fit(gold[:3], gold[3:], *design, still, 2, start)
+    assert np.vstack(fitted.probabilities(gold)).mean(0)[BACKWARD] > 0.7
+
+
 @pytest.mark.parametrize(
     ("relation", "source", "target"),
     [
@@ -142,6 +174,12 @@ def test_the_shipped_classifier_needs_no_graph_and_one_scope_can_be_run(root):
     rows = project.evaluate_relations(root / "hieve", "hieve", systems=["annotate"], train_documents=0, scope="cross")
     assert [(row["system"], row["scope"]) for row in rows] == [("annotate", "cross")]
     assert rows[0]["precision"] > 50
+    kept = {file: file.stat().st_mtime_ns for file in (root / "project/derived/relations").rglob("*.npz")}
+    options = {"systems": ["annotate", "annotate+knowledge"], "knowledge": root / "encoder"}
+    again = project.evaluate_relations(root / "hieve", "hieve", train_documents=0, scope="cross", **options)
+    assert again[0] == rows[0] and any(file.parent.name == "annotate" for file in kept)
+    folds = (root / "project/derived/relations/folds").iterdir()
+    assert {*folds} <= kept.keys() and all(file.stat().st_mtime_ns == time for file, time in kept.items())
 
 
 def test_the_graph_gets_no_credit_for_what_the_classifier_knows(root):
