@@ -28,8 +28,8 @@ from subevent.cli.output import Format, print_rows
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
 from subevent.models.common.training import one_thread
+from subevent.models.embeddings import baselines, shipped
 from subevent.models.embeddings import folder as stored
-from subevent.models.embeddings import shipped
 from subevent.models.embeddings.bilstm import INPUT_GAIN
 from subevent.models.embeddings.edges import Edges, Split, split
 from subevent.models.embeddings.encoder import Encoder, encoded_events
@@ -127,14 +127,14 @@ def quality(edges: Edges, settings: Settings, folder: Path) -> None:
 
 
 def single_edges(edges: Edges, size: int, seed: int) -> Split:
-    """The split of version 0.1.0, which leaves near copies of the test edges in training."""
+    """Hold out single edges, which leaves near copies of the test edges in training."""
     draws = [hashlib.blake2b(f"{seed}\t{p}\t{c}".encode(), digest_size=8).digest() for p, c in edges.named_pairs()]
     test, training, validation = np.split(sorted(range(len(edges)), key=draws.__getitem__), [size, -size // 3])
     return Split(*(edges.subset(np.sort(part)) for part in (training, validation, test)))
 
 
 def splits(edges: Edges, settings: Settings, _: Path) -> None:
-    """Rank parents under both splits, with the shipped encoder as it is and after training."""
+    """Rank parents under both splits, with the shipped encoder as it is and after training, and two baselines."""
     chosen, words, phrases = settings.embeddings, vectors.load(), list(map(Phrase.split, edges.phrases))
     encoder, start = load_encoder(), shipped.start_for(chosen, vectors.DEFAULT)
     tokens = tokenise(phrases, kept_words(words, phrases, 0, start.centre if start else word_centre(words, phrases)))
@@ -145,6 +145,8 @@ def splits(edges: Edges, settings: Settings, _: Path) -> None:
         systems = {
             "shipped, as it is": embedding_system(encoder.encode(phrases), encoder.trained.scorer),
             f"trained from the {chosen.start} start": embedding_system(model.vectors(), model.scorer()),
+            "word-vector neighbours": baselines.word_neighbours(parts.train, words),
+            "most frequent": baselines.most_frequent(parts.train),
         }
         new = np.array([pair not in own for pair in parts.test.named_pairs()])
         for name, system in systems.items():
