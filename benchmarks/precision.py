@@ -19,7 +19,7 @@ from subevent import Phrase, Project
 from subevent.experiments.precision import wilson
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import by_agreement, load_judge
 from subevent.stages.check import decided
 from subevent.stages.statements import stated_pairs
 from subevent.workspace import Workspace
@@ -44,12 +44,12 @@ def labelled(path: Path) -> pl.DataFrame:
 
 
 def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
-    """The candidates as `check` scores them."""
+    """The candidates as `check` scores them, before any statement is weighed in."""
     workspace, settings = Workspace(project.folder), project.settings.check.changed(**changes)
     pairs = candidates.merged(stated_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
     semantic_check.cluster(checked, settings, seed, project.settings.workers)
-    return load_judge(scorer=settings.scorer)(checked.candidates)
+    return (load_judge() if settings.scorer else by_agreement)(checked.candidates)
 
 
 def share(right: pl.Series) -> str:

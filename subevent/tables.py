@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,11 @@ def scan_tables(paths: list[Path], schema: Mapping[str, Any]) -> pl.LazyFrame:
     if not paths:
         return pl.LazyFrame(schema=schema)
     return pl.scan_parquet(paths, schema=dict(schema), extra_columns="ignore", missing_columns="insert", glob=False)
+
+
+def numbered_tables(tables: Iterable[pl.LazyFrame]) -> pl.DataFrame:
+    """Join tables, with each one's number as `block`. They are read in turn, as Polars has too few threads for 500."""
+    return pl.concat(table.with_columns(block=number).collect() for number, table in enumerate(tables))
 
 
 def is_readable(path: Path) -> bool:

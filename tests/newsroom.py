@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import polars as pl
 
@@ -81,10 +81,12 @@ def states(project):
 def writing_graph(project, stage, fingerprint):
     """Write to the graph as a stage does. With no fingerprint, the graph stays incomplete."""
     workspace = workspace_of(project)
-    with workspace.writing(), Job(workspace, stage, fingerprint).writing_graph() as store:
+    with workspace.writing(), suppress(InterruptedError), Job(workspace, stage, fingerprint).writing_graph() as store:
         (project.folder / "stages").mkdir(exist_ok=True)
         (project.folder / "stages" / "test.json").touch()  # a project with nothing stored would be removed
         yield store
+        if fingerprint is None:
+            raise InterruptedError
 
 
 def build_pairs(project, keep_models=False):

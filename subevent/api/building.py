@@ -17,7 +17,6 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
-from subevent.stages.encoder import preparing_to_train
 from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
@@ -39,8 +38,7 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
             with open_shards(workspace):
                 runner.update(INGEST)
                 runner.require(STEPS)
-            with preparing_to_train(workspace):
-                _check(runner)  # readers get the checked pairs while the models are trained
+            _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
         return Outcome(status(workspace), report.skipped)
 

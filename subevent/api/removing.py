@@ -11,6 +11,7 @@ from subevent.api.ingesting import ingest
 from subevent.api.sampling import erase_retracted_pairs
 from subevent.errors import DamagedFile, DatabaseError, InputError, UnconfirmedRemoval
 from subevent.files import discard, read_record, write_json
+from subevent.ingest.cached_findings import discard_with_other_nouns
 from subevent.ingest.file_names import Inputs, listed, names_at
 from subevent.ingest.removing import removals, remove_documents, undo_removals
 from subevent.kg.connection import Address
@@ -54,9 +55,10 @@ def finish_removal(runner: Runner) -> None:
     for name in (CORPUS_VECTORS, GROUPS):
         discard(workspace.folder / name)
     database.server.site.forget_examples()
-    runner.require(INGEST)
+    nouns = runner.require(INGEST).learnt_nouns
     if STATEMENTS.last_run(workspace):  # the steps quote the text before there is a graph
         runner.require(STEPS)
+    discard_with_other_nouns(open_corpus(workspace).folder.glob("cache/*/*.parquet"), nouns)
     if _has_graph(workspace):
         update_graph(runner)
         erase_retracted_pairs(workspace)

@@ -1,13 +1,14 @@
 """The file in which a `SentenceCache` keeps a block's findings, with the nouns and names that they were found with."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from subevent.tables import read_table, write_table
+from subevent.files import discard
+from subevent.tables import READ_ERRORS, read_table, write_table
 
 
 class Vocabulary(NamedTuple):
@@ -30,6 +31,19 @@ def vocabulary_of(file: Path) -> Vocabulary | None:
     if "learnt_nouns" not in written:
         return None
     return Vocabulary(json.loads(written["learnt_nouns"]), dict(json.loads(written.get("name_types", "[]"))))
+
+
+def discard_with_other_nouns(files: Iterable[Path], learnt_nouns: Sequence[str]) -> None:
+    """Delete the findings that name a noun which the corpus no longer teaches, as removed text may have."""
+    known = set(learnt_nouns)
+    for file in files:
+        try:
+            vocabulary = vocabulary_of(file)
+        except READ_ERRORS:
+            discard(file)
+        else:
+            if vocabulary and not known.issuperset(vocabulary.learnt_nouns):
+                discard(file)
 
 
 def keep_findings(file: Path, sentences: pl.Series, vocabulary: Vocabulary) -> None:

@@ -16,7 +16,7 @@ from subevent.ingest.blocks import Block
 from subevent.ingest.cached_findings import keep_findings, vocabulary_of
 from subevent.ingest.deletions import DeletionList
 from subevent.schema import DOCUMENTS, SENTENCES
-from subevent.tables import content_digest, is_readable, read_table, scan_tables, write_table
+from subevent.tables import content_digest, is_readable, numbered_tables, read_table, scan_tables, write_table
 
 
 def shown_id(sentence: int) -> str:
@@ -118,9 +118,12 @@ class Corpus:
         """Return each block that has some of these sentences, with their ids."""
         if not self.blocks:
             return []
-        places = pl.concat(self.sentences([block]).select("id", block=i) for i, block in enumerate(self.blocks))
-        groups = places.join(ids.to_frame("id").lazy(), on="id", how="semi").group_by("block").agg("id").sort("block")
-        return [(self.blocks[index], members) for index, members in groups.collect().rows()]
+        groups = self.homes().join(ids.to_frame("id"), on="id", how="semi").group_by("block").agg("id").sort("block")
+        return [(self.blocks[index], members) for index, members in groups.rows()]
+
+    def homes(self) -> pl.DataFrame:
+        """Return each sentence's `id` with the number of its `block`. There must be a block."""
+        return numbered_tables(self.sentences([block]).select("id") for block in self.blocks)
 
     def with_documents(self, file: StoredFile, documents: pl.DataFrame) -> StoredFile:
         """Write a table of documents, and return a file's entry with it. It counts from the `commit` of that entry."""

@@ -10,7 +10,7 @@ import polars as pl
 from subevent.ingest.corpus import Corpus
 from subevent.ingest.document_names import typed_names
 from subevent.ingest.patterns import VERSION
-from subevent.tables import scan_tables, write_table
+from subevent.tables import numbered_tables, scan_tables, write_table
 
 DOCUMENT_BATCH_SIZE = 20_000
 
@@ -24,18 +24,17 @@ def update(corpus: Corpus) -> None:
     if not corpus.blocks:
         return
     documents = corpus.documents().select("sentences", document=pl.col("sentences").hash(VERSION)).unique("document")
-    homes = pl.concat(corpus.sentences([block]).select(sentence="id", block=i) for i, block in enumerate(corpus.blocks))
-    members = documents.explode("sentences").join(homes, left_on="sentences", right_on="sentence")
+    homes = corpus.homes().rename({"id": "sentence"})
+    members = documents.explode("sentences").join(homes.lazy(), left_on="sentences", right_on="sentence")
     wanted = members.select(_PLACE).unique().collect()
-    stored = pl.concat(
-        scan_tables([block.names_file] * block.names_file.exists(), _COLUMNS).with_columns(block=i)
-        for i, block in enumerate(corpus.blocks)
-    ).collect()
+    stored = numbered_tables(
+        scan_tables([block.names_file] * block.names_file.exists(), _COLUMNS) for block in corpus.blocks
+    )
     missing, gone = wanted.join(stored, on=_PLACE, how="anti"), stored.join(wanted, on=_PLACE, how="anti")
     if missing.is_empty() and gone.is_empty():
         return
     unread = documents.join(missing.lazy(), on="document", how="semi").collect()
-    found = pl.concat([pl.DataFrame(schema=_COLUMNS), *_read(corpus, unread)]).join(homes.collect(), on="sentence")
+    found = pl.concat([pl.DataFrame(schema=_COLUMNS), *_read(corpus, unread)]).join(homes, on="sentence")
     rows = [stored.join(wanted, on=_PLACE, how="semi"), found.join(missing, on=_PLACE, how="semi"), missing]
     changed = pl.concat(rows, how="diagonal").filter(pl.col("block").is_in([*missing["block"], *gone["block"]]))
     for (index,), table in changed.sort(pl.all()).partition_by("block", as_dict=True, include_key=False).items():

@@ -9,6 +9,8 @@ _EDGE = " . . . . "  # between sentences, so that no window reaches into another
 
 
 class NumberedWords:
+    """The words of a table of texts, which has `id` and `text`."""
+
     def __init__(self, texts: pl.DataFrame) -> None:
         text = pl.col("text").str.replace_all(r" May\b", " June")  # the month is no modal verb
         text = text.str.replace_all(r"(?i)\b(no (fewer|less|more) than|not (far|long|only))\b", "just")  # no denials

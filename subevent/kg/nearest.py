@@ -1,4 +1,4 @@
-"""Each phrase's nearest phrases, found exactly and without comparing every two.
+"""Each phrase's nearest phrases, found without comparing every two.
 
 A phrase's vector is the mean of its two words'. So another phrase can be no nearer to it than the nearer of those
 words is, and needs comparing only with the phrases that have a word as near as its farthest neighbour so far.
@@ -11,16 +11,18 @@ from numpy.typing import NDArray
 from subevent import progress
 from subevent.vectors import Matrix
 
-Rows = NDArray[np.int32]
+Numbers = NDArray[np.int32]
 
 SCALE = 1024
 """Word vectors are rounded to whole multiples of its inverse. Their products are then exact in single precision, so a
 tie is a tie whichever other phrases there are."""
+MOST_ERROR = 2 / SCALE
+"""What that rounding can take off a similarity, with a wide margin."""
 
 _WORD_BATCH_SIZE, _TILE = 128, 1024
 
 
-def nearest(words: Matrix, phrases: Rows, count: int, floor: float) -> Rows:
+def nearest(words: Matrix, phrases: Numbers, count: int, floor: float) -> Numbers:
     """Return for each phrase the `count` most similar ones, of those above `floor`. Rows are padded with -1.
 
     `words` are unit vectors, and a phrase is two of their rows, which may be the same. Of equals, the first is taken.
@@ -37,7 +39,7 @@ def nearest(words: Matrix, phrases: Rows, count: int, floor: float) -> Rows:
 
 
 class _Search:
-    def __init__(self, words: Matrix, phrases: Rows, count: int, floor: float) -> None:
+    def __init__(self, words: Matrix, phrases: Numbers, count: int, floor: float) -> None:
         self.words, self._phrases = words, phrases
         self.best = np.full((len(phrases), count), floor, np.float32)
         self.found = np.full((len(phrases), count), -1, np.int32)
@@ -45,7 +47,7 @@ class _Search:
         self.members = _grouped(phrases[owners, sides], owners.astype(np.int32), len(words))
         """The phrases that have each word."""
 
-    def compare(self, seekers: Rows, others: Rows) -> None:
+    def compare(self, seekers: Numbers, others: Numbers) -> None:
         """Offer each of `others` to each of `seekers`."""
         for start in range(0, len(others) if len(seekers) else 0, _TILE):
             columns = others[start : start + _TILE]
@@ -55,13 +57,13 @@ class _Search:
                 _offer(_summed(self.words, self._phrases, rows) @ right, rows, columns, self.best, self.found)
 
 
-def _grouped(keys: Rows, values: Rows, size: int) -> list[Rows]:
+def _grouped(keys: Numbers, values: Numbers, size: int) -> list[Numbers]:
     """Return the values of each key below `size`."""
     return np.split(values[np.argsort(keys, kind="stable")], np.bincount(keys, minlength=size).cumsum())[:-1]
 
 
 @numba.njit(cache=True, nogil=True)
-def _summed(words: Matrix, phrases: Rows, rows: Rows) -> Matrix:
+def _summed(words: Matrix, phrases: Numbers, rows: Numbers) -> Matrix:
     sums = np.empty((len(rows), words.shape[1]), np.float32)
     for i, row in enumerate(rows):
         first, second = words[phrases[row, 0]], words[phrases[row, 1]]
@@ -71,7 +73,7 @@ def _summed(words: Matrix, phrases: Rows, rows: Rows) -> Matrix:
 
 
 @numba.njit(cache=True, nogil=True)
-def _near_words(products: Matrix, start: int, phrases: Rows, best: Matrix) -> tuple[Rows, Rows]:
+def _near_words(products: Matrix, start: int, phrases: Numbers, best: Matrix) -> tuple[Numbers, Numbers]:
     """Pair the words of a batch with the phrases that lack them and may have a neighbour that has them."""
     columns, rows = [], []
     for row in range(len(phrases)):
@@ -87,19 +89,19 @@ def _near_words(products: Matrix, start: int, phrases: Rows, best: Matrix) -> tu
 
 
 @numba.njit(cache=True, nogil=True)
-def _offer(scores: Matrix, rows: Rows, columns: Rows, best: Matrix, found: Rows) -> None:
+def _offer(scores: Matrix, rows: Numbers, columns: Numbers, best: Matrix, found: Numbers) -> None:
     for i, row in enumerate(rows):
-        kept, names = best[row], found[row]
+        kept, neighbours = best[row], found[row]
         worst = kept[-1]
         for j, score in enumerate(scores[i]):
             if score < worst:
                 continue
             other = columns[j]
-            if other == row or (score == worst and other > names[-1]) or other in names:
+            if other == row or (score == worst and other > neighbours[-1]) or other in neighbours:
                 continue
             slot = len(kept) - 1
-            while slot > 0 and (kept[slot - 1] < score or (kept[slot - 1] == score and names[slot - 1] > other)):
-                kept[slot], names[slot] = kept[slot - 1], names[slot - 1]
+            while slot > 0 and (kept[slot - 1] < score or (kept[slot - 1] == score and neighbours[slot - 1] > other)):
+                kept[slot], neighbours[slot] = kept[slot - 1], neighbours[slot - 1]
                 slot -= 1
-            kept[slot], names[slot] = score, other
+            kept[slot], neighbours[slot] = score, other
             worst = kept[-1]

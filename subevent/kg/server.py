@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from loky import cpu_count
 
 from subevent import assets, progress
 from subevent.errors import DatabaseError
@@ -28,6 +29,7 @@ _ADMIN_TOOL = "org.neo4j.cli.AdminTool"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch")
 _QUICK_COMPILER = ["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]
 """On a few cores, Java's optimising compiler takes more time from a build than its faster code gives back."""
+_FEW_CORES = 4
 _START_SECONDS = 300
 _STOP_SECONDS = 90
 _LEAST_FREE_BYTES = 32 << 20
@@ -126,7 +128,8 @@ class LocalServer:
         if not self.password_file.exists():
             self._set_first_password(java, password)
         self.site.prepare()
-        options = [f"-Xmx{heap}", "-XX:MaxDirectMemorySize=512m", "-XX:+UseParallelGC", *_QUICK_COMPILER, _owner_mark()]
+        options = [f"-Xmx{heap}", "-XX:MaxDirectMemorySize=512m", "-XX:+UseParallelGC", _owner_mark()]
+        options += _QUICK_COMPILER if cpu_count() <= _FEW_CORES else []
         arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}", "--console-mode"]
         log = self.home / "console.log"
         with log.open("wb") as output:

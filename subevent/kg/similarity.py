@@ -14,12 +14,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from subevent import progress
-from subevent.kg.nearest import Rows, nearest
+from subevent.kg.nearest import MOST_ERROR, Numbers, nearest
 from subevent.phrase import Phrase
 from subevent.settings.graph import CheckSettings
 from subevent.vectors import Matrix, WordVectors, unit
 
 GOOGLE_NEWS_THRESHOLD = 0.3
+NEIGHBOURS_AS_PUBLISHED = 5
+"""With spaCy's vectors, so many give the paper's share of accepted pairs. With no limit, nearly all are accepted."""
 
 _BLOCK_CELLS = 1 << 23
 _DENSITY_SAMPLE = 4_000
@@ -31,7 +33,7 @@ class PhraseWords(NamedTuple):
 
     words: Matrix
     """Unit vectors. The first is zero, and stands for the words of a phrase that has no known one."""
-    phrases: Rows
+    phrases: Numbers
     """Two rows of `words` for each phrase. A phrase with one known word has it twice."""
 
     @classmethod
@@ -63,20 +65,21 @@ def similar_pairs(phrases: PhraseWords, threshold: float, neighbours: int = 0) -
 
     With `neighbours`, a pair must also be among that many nearest to one of its phrases.
     """
-    pairs = _nearest_pairs(phrases, threshold, neighbours) if neighbours else _all_pairs(phrases.means(), threshold)
+    is_limited = 0 < neighbours < len(phrases.phrases) - 1
+    pairs = _nearest_pairs(phrases, threshold, neighbours) if is_limited else _all_pairs(phrases.means(), threshold)
     table = pl.DataFrame({"first": pairs[:, 0], "second": pairs[:, 1], "weight": _exact(*phrases, pairs)})
     return table.filter(pl.col("weight") > threshold)
 
 
-def _nearest_pairs(phrases: PhraseWords, threshold: float, neighbours: int) -> Rows:
+def _nearest_pairs(phrases: PhraseWords, threshold: float, neighbours: int) -> Numbers:
     known = np.flatnonzero(phrases.phrases[:, 0])
-    found = nearest(phrases.words, phrases.phrases[known], neighbours, threshold)
+    found = nearest(phrases.words, phrases.phrases[known], neighbours, max(threshold - MOST_ERROR, 0))
     own, other = known[np.nonzero(found >= 0)[0]], known[found[found >= 0]]
     codes = pl.Series(np.minimum(own, other) << 32 | np.maximum(own, other)).sort().unique(maintain_order=True)
     return np.column_stack(np.divmod(codes.to_numpy(), 1 << 32)).astype(np.int32)
 
 
-def _all_pairs(means: Matrix, threshold: float) -> Rows:
+def _all_pairs(means: Matrix, threshold: float) -> Numbers:
     """Compare every two rows, a block at a time."""
     found, floor = [np.empty((0, 2), np.int32)], np.float32(threshold - _ROUNDING)
     step = max(256, _BLOCK_CELLS // max(len(means), 1))
@@ -86,7 +89,7 @@ def _all_pairs(means: Matrix, threshold: float) -> Rows:
 
 
 @numba.njit(cache=True, nogil=True)
-def _above(block: Matrix, start: int, floor: np.float32) -> Rows:
+def _above(block: Matrix, start: int, floor: np.float32) -> Numbers:
     """The pairs right of the diagonal in a block whose rows and columns both begin at `start`."""
     pairs = np.empty((np.count_nonzero(block > floor), 2), np.int32)
     count = 0
@@ -99,7 +102,7 @@ def _above(block: Matrix, start: int, floor: np.float32) -> Rows:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _exact(words: Matrix, phrases: Rows, pairs: Rows) -> NDArray[np.float64]:
+def _exact(words: Matrix, phrases: Numbers, pairs: Numbers) -> NDArray[np.float64]:
     """Return similarities in double precision, so that rounding cannot move a pair across the threshold."""
     weights = np.empty(len(pairs))
     for k in range(len(pairs)):
@@ -116,7 +119,8 @@ def similarity_edges(phrases: pl.Series, vectors: WordVectors, settings: CheckSe
     words, threshold = PhraseWords.of(phrases.to_list(), vectors), settings.similarity
     if threshold is None:
         threshold = threshold_at_density(words.means(_steady_sample(phrases)), settings.density)
-    pairs = similar_pairs(words, threshold, settings.neighbours)
+    neighbours = NEIGHBOURS_AS_PUBLISHED if settings.neighbours is None else settings.neighbours
+    pairs = similar_pairs(words, threshold, neighbours)
     ends = {"source": phrases.gather(pairs["first"]), "target": phrases.gather(pairs["second"])}
     return pl.DataFrame(ends | {"weight": pairs["weight"].round(4)}), threshold
 

@@ -31,8 +31,8 @@ class CheckSettings(Section):
     similarity: Share | None = None
     """The threshold of similarity edges. Unset, it is the value that links `density` of all phrase pairs."""
     density: Annotated[float, Field(gt=0, le=1)] = 0.01
-    neighbours: NonNegativeInt = 10
-    """Each phrase adds edges to at most this many others; 0 is no limit."""
+    neighbours: NonNegativeInt | None = 10
+    """Each phrase adds edges to at most this many others; 0 is no limit. None leaves it to the word vectors."""
     definitions: NonNegativeInt = 5
     rounds: Annotated[int, Field(ge=1, le=1000)] = 60
     runs: PositiveInt = 1
@@ -47,7 +47,7 @@ class CheckSettings(Section):
 
     PAPER: ClassVar[dict[str, Any]] = {
         "seed_rule": True,
-        "neighbours": 5,  # with no limit, spaCy's vectors join nearly all events in one community
+        "neighbours": None,
         "scorer": False,
         "threshold": 0.5,
         "relation_support": 3,

@@ -61,7 +61,7 @@ class Check(Stage[Scored]):
         )
 
     def run(self, job: Job) -> Scored:
-        workspace, settings = job.workspace, _with_similarity(job.workspace)
+        workspace, settings = job.workspace, settings_for_vectors(job.workspace)
         imported = followed(workspace, open_imports(workspace).pairs("candidates"))
         pairs = candidates.merged(stated_pairs(workspace, "subevent"), imported)
         found, removed = len(pairs), dict[str, int]()
@@ -78,10 +78,15 @@ class Check(Stage[Scored]):
         checked.save(workspace.folder / FOLDER)
         return Scored(found=found, removed=removed, similarity=similarity)
 
+    def erase_removed_text(self, workspace: Workspace) -> None:
+        if self.last_run(workspace) is None:  # what an interrupted run left; a finished one is repeated
+            discard(workspace.folder / FOLDER)
+
     def _judged_phrases(self, workspace: Workspace, pairs: pl.DataFrame) -> pl.DataFrame:
         """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
         folder = workspace.folder / _JUDGED_PHRASES
-        file = folder / f"{fingerprint(self.version, patterns.VERSION, file_fingerprint(WEIGHTS))}.parquet"
+        made_with = self.version, patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
+        file = folder / f"{fingerprint(made_with)}.parquet"
         known = read_table(file) if is_readable(file) else pl.DataFrame(schema=JUDGED)
         if len(new := pairs.join(known, on=PAIR_COLUMNS, how="anti", maintain_order="left")):
             known = pl.concat([known, Scorer.load().judge_phrases(new, vectors.load())])
@@ -107,8 +112,11 @@ def decided(
     )
 
 
-def _with_similarity(workspace: Workspace) -> CheckSettings:
+def settings_for_vectors(workspace: Workspace) -> CheckSettings:
+    """Fill in the settings that follow from the word vectors."""
     settings = workspace.settings.check
-    if settings.similarity is None and vectors.is_google_news(workspace.settings.vectors):
-        return settings.changed(similarity=GOOGLE_NEWS_THRESHOLD)
-    return settings
+    if not vectors.is_google_news(workspace.settings.vectors):
+        return settings
+    if settings.similarity is None:
+        settings = settings.changed(similarity=GOOGLE_NEWS_THRESHOLD)
+    return settings.changed(neighbours=0) if settings.neighbours is None else settings

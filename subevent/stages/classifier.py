@@ -99,6 +99,7 @@ class Classifier(ModelStage[TrainedClassifier]):
                 )
                 discard(work)
                 write_table(table, file)
+            shards.stop_workers()  # training needs their memory
         # These import torch, which `status` and the other stages go without.
         from subevent.models.classifier.checkpoint import Checkpoint
         from subevent.models.classifier.pipeline import fit

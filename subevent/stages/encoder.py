@@ -1,10 +1,6 @@
 """The `encoder` stage, which trains the event encoder on the accepted edges (section 8.1)."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 import polars as pl
@@ -91,15 +87,6 @@ class EncoderTraining(ModelStage[TrainedEncoder]):
 
 
 ENCODER = EncoderTraining()
-
-
-@contextmanager
-def preparing_to_train(workspace: Workspace) -> Iterator[None]:
-    """Import what a first training needs, which takes seconds, while the block waits for the database."""
-    with ThreadPoolExecutor(1) as thread:
-        if not encoder_folder(workspace).exists():
-            thread.map(import_module, ["subevent.models.embeddings.pipeline", "torch._dynamo"])  # optimisers load that
-        yield
 
 
 def encoder_folder(workspace: Workspace) -> Path:

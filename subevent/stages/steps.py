@@ -65,6 +65,7 @@ def corpus_index(workspace: Workspace) -> Index:
     with open_shards(workspace) as shards:
         known = learn_event_words(corpus, corpus_rules(workspace), statements["sentence"], shards)
         mentions = corpus_mentions(corpus, known, shards)
+        shards.stop_workers()  # the index needs their memory
     documents = corpus.documents().collect()
     titles = mentions_in(documents.select("id", text="title").drop_nulls(), known)
     believed = statements.filter(pl.col("confidence").fill_null(1) >= schema.BELIEVED, status="stated")

@@ -61,8 +61,12 @@ class Database:
         thread.start()
         try:
             yield
-        except Exception:  # but Ctrl-C does not wait
+        except Exception:
             thread.join()
+            raise
+        except KeyboardInterrupt:
+            if thread.is_alive() and not self.server.running():  # nobody would record that it has started
+                self.server.stop(at_once=True)
             raise
         thread.join()
 

@@ -9,11 +9,22 @@ import pytest
 from subevent import Project, ReadOptions
 from subevent.errors import InputError, UnconfirmedRemoval
 from subevent.ingest.patterns import Patterns
+from subevent.stages.check import CHECK
 from subevent.stages.runner import running
 from subevent.stages.steps import STEPS
 from tests.api.test_faults import killed_at
 from tests.api.test_stored_data import texts
-from tests.newsroom import STORIES, contents, dump, mined, new_project, stored_text, story_files, story_table
+from tests.newsroom import (
+    STORIES,
+    contents,
+    dump,
+    mined,
+    new_project,
+    stored_text,
+    story_files,
+    story_table,
+    workspace_of,
+)
 
 
 def test_a_removal_lasts_through_changes_and_new_names_until_it_is_undone(tmp_path):
@@ -44,12 +55,25 @@ def test_a_removal_reads_no_other_sentence_again_and_leaves_no_name_in_a_cache(t
     project.ingest([riot, tmp_path / "war.txt"])
     assert any(b"Quillfeather" in data for name, data in contents(project.folder).items() if "cache/hits" in name)
     with monkeypatch.context() as patch:
-        patch.setattr(Patterns, "hits", None)
+        patch.setattr(Patterns, "hits_in", None)
         project.remove(tmp_path / "war.txt")
     assert not any(b"Quillfeather" in data for data in contents(project.folder).values())
     at_once = new_project(tmp_path / "at once")
     at_once.ingest(riot)
     assert mined(project)[0] == mined(at_once)[0]
+
+
+def test_a_removal_erases_an_interrupted_check_and_the_nouns_that_a_cache_was_made_with(tmp_path):
+    project, [riot] = new_project(tmp_path / "p"), story_files(tmp_path, "riot")
+    (tmp_path / "mob.txt").write_text("People danced during the flashmob. A man sang a song during the flashmob.")
+    project.ingest([riot, tmp_path / "mob.txt"])
+    with running(workspace_of(project)) as runner:
+        runner.update(CHECK)
+    shutil.rmtree(project.folder / "stages")
+    assert "flashmob" in stored_text(project.folder / "derived" / "check")
+    project.remove(tmp_path / "mob.txt")
+    assert "flashmob" not in stored_text(project.folder)
+    assert not any(b"flashmob" in data for data in contents(project.folder).values())
 
 
 def test_a_removal_follows_a_record_whose_number_shifts(tmp_path):

@@ -18,6 +18,8 @@ from subevent.kg.candidates import pattern_counts, seed_pairs
 from subevent.kg.definitions import define, senses_of
 from subevent.kg.slpa import Graph, consensus, slpa
 from subevent.settings.graph import CheckSettings
+from subevent.stages.check import settings_for_vectors
+from subevent.workspace import Workspace
 
 LABELS = Path(__file__).parents[2] / "labels" / "scorer.tsv"
 
@@ -168,3 +170,12 @@ def test_the_paper_preset_accepts_about_as_many_of_the_published_candidates_as_t
     semantic_check.cluster(checked, settings.check, settings.seed, 1)
     assert checked.candidates["agreement"].mean() == pytest.approx(len(valid) / (len(valid) + len(invalid)), abs=0.1)
     assert len(checked.suggests) > 500
+
+
+@pytest.mark.parametrize(
+    ("words", "chosen", "neighbours"),
+    [("GoogleNews.bin", {}, 0), ("GoogleNews.bin", {"neighbours": 3}, 3), ("en_core_web_lg", {}, None)],
+)
+def test_the_paper_preset_links_all_similar_phrases_with_the_papers_own_vectors(tmp_path, words, chosen, neighbours):
+    workspace = Workspace(tmp_path, preset="paper", vectors=words, check=chosen)
+    assert settings_for_vectors(workspace).neighbours == neighbours

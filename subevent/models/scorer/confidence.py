@@ -19,10 +19,8 @@ def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
     return candidates.with_columns(confidence="agreement", doubt=pl.lit("the events fall into different communities"))
 
 
-def load_judge(*, scorer: bool = True) -> Judge:
-    """The shipped scorer, with the word vectors that it was trained on whichever the project uses; or SLPA alone."""
-    if not scorer:
-        return by_agreement
+def load_judge() -> Judge:
+    """Return the shipped scorer, with the word vectors that it was trained on whichever the project uses."""
     return partial(Scorer.load().judge, vectors=vectors.load())
 
 

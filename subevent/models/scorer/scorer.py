@@ -4,7 +4,6 @@ It works in double precision, so that the pairs beside which one is judged canno
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -43,7 +42,6 @@ class Scorer:
     """`signal_means`, the `calibration`, and each `network.PairNetwork` under `networks.0` and so on."""
 
     @staticmethod
-    @lru_cache
     def load(path: Path = WEIGHTS) -> "Scorer":
         return Scorer({name: values.astype(np.float64) for name, values in load_file(path).items()})
 
