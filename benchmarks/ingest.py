@@ -2,7 +2,7 @@
 
     python benchmarks/ingest.py CORPUS.jsonl.xz [DOCUMENTS]
 
-spaCy is timed on every 25th document, and scaled by words. Recall is measured on those documents too.
+Recall is measured on every 25th document.
 """
 
 import json
@@ -13,30 +13,16 @@ import time
 from itertools import islice
 from pathlib import Path
 
-import spacy
 from measuring import Memory, compare, timed
-from threadpoolctl import threadpool_limits
+from peer import spacy_seconds, words
 
-from subevent import Project, assets, process
+from subevent import Project, process
 from subevent.ingest.lexicon import event_nouns
 from subevent.ingest.parser import load_parser
 from subevent.ingest.patterns import Patterns
 from subevent.ingest.sentences import split_sentences
 
 SAMPLED = 25
-
-
-def words(texts: list[str]) -> int:
-    return sum(len(text.split()) for text in texts)
-
-
-def spacy_seconds(texts: list[str]) -> float:
-    pipeline = spacy.load(assets.spacy_model("en_core_web_sm"))
-    paragraphs = [paragraph for text in texts for paragraph in text.split("\n\n")]
-    with threadpool_limits(1):
-        start = time.process_time()
-        sum(map(len, pipeline.pipe(paragraphs, batch_size=64)))
-        return time.process_time() - start
 
 
 def recall(texts: list[str]) -> str:
@@ -54,7 +40,7 @@ def main(corpus: Path, documents: int | None = None) -> None:
     with lzma.open(corpus, "rt", encoding="utf-8") as file:
         lines = list(islice(file, documents))
     texts = [json.loads(line)["text"] for line in lines]
-    peer = spacy_seconds(texts[::SAMPLED]) * words(texts) / words(texts[::SAMPLED])
+    peer = spacy_seconds(texts)
     process.claim()  # as the command does
     seconds = {}
     with tempfile.TemporaryDirectory() as scratch:

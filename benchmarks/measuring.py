@@ -21,10 +21,10 @@ def compare(name: str, peer: float, ours: float, note: str = "") -> None:
 
 
 class Memory:
-    """The peak resident gigabytes of this process and those it starts: `total`, `python` alone, and one `worker`."""
+    """The peak resident gigabytes of this process and those it starts: `total`, `python` alone, and the `started`."""
 
     def __init__(self) -> None:
-        self.total = self.python = self.worker = 0.0
+        self.total = self.python = self.started = 0.0
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch)
 
@@ -39,12 +39,13 @@ class Memory:
     def _watch(self) -> None:
         this = psutil.Process()
         while not self._done.wait(0.5):
-            python, server = this.memory_info().rss / 1e9, 0.0
+            python, server = (own := this.memory_info().rss / 1e9), 0.0
             for child in this.children(recursive=True):
                 with suppress(psutil.Error):
                     size = child.memory_info().rss / 1e9
                     if child.name() == "java":
                         server += size
                     else:
-                        python, self.worker = python + size, max(self.worker, size)
+                        python += size
             self.python, self.total = max(self.python, python), max(self.total, python + server)
+            self.started = max(self.started, python + server - own)

@@ -1,7 +1,6 @@
-"""The scorer against labelled pairs: the published candidates, or a blind sample of a checked project.
+"""The scorer against labelled pairs of the published candidates.
 
-    python benchmarks/precision.py published PUBLISHED_KB_FOLDER LABELS.tsv
-    python benchmarks/precision.py mined PROJECT LABELS.tsv
+    python benchmarks/precision.py PUBLISHED_KB_FOLDER LABELS.tsv
 
 A label file has `parent`, `child`, and a `label…` column for each labeller. Only rows on which they agree are scored.
 """
@@ -11,7 +10,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
@@ -20,7 +18,6 @@ from subevent.experiments.precision import wilson
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import by_agreement, load_judge
-from subevent.stages.check import decided
 from subevent.stages.statements import stated_pairs
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors
@@ -85,20 +82,5 @@ def published(folder: Path, labels: pl.DataFrame) -> None:
                 stability(project, table)
 
 
-def mined(folder: Path, labels: pl.DataFrame) -> None:
-    """Each pair is weighted by the number of accepted, or rejected, candidates that it stands for."""
-    with Project(folder) as project:
-        table = decided(Workspace(project.folder)).candidates.with_columns(population=pl.len().over("accepted"))
-        rows = labels.join(table, on=PAIR_COLUMNS).with_columns(weight=pl.col("population") / pl.len().over("accepted"))
-        right, weight = rows["right"].to_numpy(), rows["weight"].to_numpy()
-        confidence = rows["confidence"].to_numpy()
-        gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), weight * (right - confidence))
-        print(f"Calibration error: {np.abs(gaps).sum() / weight.sum():.3f}")
-        for threshold in (0.0, 0.3, 0.5, 0.6, 0.75, 0.9, 0.95):
-            precision = np.average(right[confidence >= threshold], weights=weight[confidence >= threshold])
-            print(f"Threshold {threshold}: {(table['confidence'] >= threshold).sum():,} pairs, {precision:.1%} right")
-        stability(project, table)
-
-
 if __name__ == "__main__":
-    {"published": published, "mined": mined}[sys.argv[1]](Path(sys.argv[2]), labelled(Path(sys.argv[3])))
+    published(Path(sys.argv[1]), labelled(Path(sys.argv[2])))

@@ -1,39 +1,42 @@
-"""The time of each stage of a first `build`, and its memory, on corpora of any size.
+"""A first `subevent build`, beside the time in which spaCy would parse the same text on the same cores.
 
-python benchmarks/scale.py NEW_PROJECT_FOLDER FILE…
+python benchmarks/scale.py NEW_PROJECT_FOLDER FILE.jsonl[.xz]…
 """
 
+import subprocess
 import sys
-from functools import partial
+import time
+from pathlib import Path
 
-from measuring import Memory, timed
+from measuring import Memory, compare, timed
+from peer import read_texts, spacy_seconds, words
 
-from subevent.api.ingesting import ingest
-from subevent.stages.pipeline import STAGES
-from subevent.stages.runner import running, status
-from subevent.workspace import Workspace
+from subevent import Project
 
 
-def main(folder: str, files: list[str]) -> None:
-    workspace = Workspace(folder)
-    with running(workspace) as runner:
-        stages = {"reading and ingest": partial(ingest, workspace, files, None)}
-        stages |= {stage.name: partial(runner.build, [stage]) for stage in STAGES[1:]}
-        total = 0.0
+def stage_ends(folder: Path) -> dict[str, float]:
+    """Return when each stage wrote its record. The encoder keeps its own in its model."""
+    records = {file.stem: file for file in folder.glob("stages/*.json")} | {"encoder": folder / "models/embeddings"}
+    ends = {name: file.stat().st_mtime for name, file in records.items() if file.exists()}
+    return dict(sorted(ends.items(), key=lambda item: item[1]))
+
+
+def main(folder: Path, files: list[Path]) -> None:
+    texts = [text for file in files for text in read_texts(file)]
+    with Project(folder) as project:
+        peer = spacy_seconds(texts) / project.settings.workers
+        command, start = [sys.executable, "-m", "subevent", "build", *files, "--project", folder], time.time()
         try:
-            for name, stage in stages.items():
-                with Memory() as memory:
-                    seconds = timed(stage)[1]
-                total += seconds
-                print(
-                    f"{name}: {seconds:.0f} s, {memory.total:.1f} GB in all, {memory.worker:.1f} GB a worker",
-                    flush=True,
-                )
-            size = sum(file.stat().st_size for file in workspace.folder.rglob("*") if file.is_file())
-            print(f"All: {total:.0f} s, {size / 1e9:.1f} GB on disk", *status(workspace, STAGES), sep="\n")
+            with Memory() as memory:
+                seconds = timed(lambda: subprocess.run(command, check=True))[1]
         finally:
-            workspace.database.server.stop()
+            project.db_stop()
+    for name, end in stage_ends(folder).items():
+        print(f"{name}: {end - start:.0f} s")
+        start = end
+    size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) / 1e9
+    compare(f"A build of {words(texts):,} words", peer, seconds, f"{memory.started:.1f} GB, {size:.1f} GB on disk")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2:])
+    main(Path(sys.argv[1]), list(map(Path, sys.argv[2:])))

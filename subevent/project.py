@@ -406,7 +406,7 @@ class Project:
         return embeddings.project_encoder(self._workspace)
 
     def similar(self, phrase: str, limit: int = 10) -> Rows:
-        """Return the events nearest to any phrase, with their cosine `similarity`. A limit of 0 is none."""
+        """Return the events nearest to any phrase, with their cosine `similarity`. A limit of 0 gives all."""
         from subevent.api import embeddings
 
         return embeddings.similar(self._workspace, phrase, limit)

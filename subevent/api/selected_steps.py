@@ -36,7 +36,9 @@ class SelectedSteps:
         except DamagedFile as error:
             raise ProjectError("The project's steps are missing or damaged; run `subevent build`.") from error
         if (run := STEPS.last_run(workspace)) is None or run.inputs != STEPS.fingerprints(workspace)[0]:
-            raise ProjectError("The project has changed since its steps were counted; run `subevent build`.")
+            raise ProjectError(
+                "The project has changed since its steps were counted; run `subevent build`, or let it finish."
+            )
         self._index = index.restricted(self._documents["id"]) if selection else index
 
     @cached_property

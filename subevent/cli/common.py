@@ -32,7 +32,7 @@ _CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotati
 PROJECT_OPTIONS = [
     _option("project", Path, "The project folder. Default: SUBEVENT_PROJECT, else ./subevent-project."),
     _option("namespace", str, "Which graph of a shared database to write or read.", metavar="NAME"),
-    _option("preset", Preset, "Our best settings, or the method as published."),
+    _option("preset", Preset, "Our best settings, or those nearest to the papers."),
     _option("seed", int, "The random seed."),
     _option("workers", int, "Worker processes. Default: all cores."),
     _option("ray", str, "Run shard work on the Ray cluster at this address.", metavar="ADDRESS"),

@@ -28,6 +28,16 @@ class Parse:
     """What `factuality.fact` has worked out so far, by token."""
     _children: list[list[int]] | None = field(default=None, init=False, repr=False, compare=False)
 
+    def __post_init__(self) -> None:
+        """Make a root of any token that closes a cycle. Adapting an odd parse can leave one, and no rule expects it."""
+        reached_from = [-1] * len(self.heads)
+        for start in range(len(self.heads)):
+            token = start
+            while token >= 0 and reached_from[token] < 0:
+                reached_from[token], token = start, self.heads[token]
+            if token >= 0 and reached_from[token] == start:
+                self.heads[token], self.deps[token] = -1, "root"
+
     def children(self, head: int, *deps: str) -> list[int]:
         """The dependents of a token in text order; only those with one of `deps`, if any are given."""
         if self._children is None:

@@ -41,7 +41,7 @@ class CheckSettings(Section):
     """Whether the shipped models judge statements and pairs. Without them, SLPA alone decides."""
     threshold: Share = 0.75
     relation_support: PositiveInt = 1
-    """The pattern hits that a `BEFORE` or `CAUSES` edge needs."""
+    """The believed statements that a `BEFORE` or `CAUSES` edge needs."""
     evidence: PositiveInt = 5
     """The most sentences that an edge lists."""
 
