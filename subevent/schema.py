@@ -4,7 +4,7 @@ In a table of pairs, `source` and `target` are an edge's two phrases: the parent
 or the cause and effect. The columns of pattern hits are `ingest.mining.HITS`.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -74,3 +74,14 @@ STEPS: Schema = {
     "precedes_documents": pl.List(pl.Int64),  # how many documents say so of each
 }
 ACCEPTED_EDGES: Schema = {"relation": pl.String, **PAIR, "confidence": pl.Float64}
+
+
+class Concepts(NamedTuple):
+    """What the graph holds of concepts."""
+
+    nodes: pl.DataFrame
+    """As `CONCEPTS`."""
+    wordings: pl.DataFrame
+    """An event's phrase as `source`, and its concept's name as `target`."""
+    steps: pl.DataFrame
+    """As `STEPS`."""

@@ -2,15 +2,15 @@
 
 import hashlib
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from subevent import process
-from subevent.errors import damaged_file
-from subevent.files import replacing
+from subevent.errors import DamagedFile, damaged_file
+from subevent.files import fingerprint, replacing
 
 process.hear_interrupts()
 
@@ -44,6 +44,27 @@ def scan_tables(paths: list[Path], schema: Mapping[str, Any]) -> pl.LazyFrame:
 def numbered_tables(tables: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     """Join tables, with each one's number as `block`. They are read in turn, as Polars has too few threads for 500."""
     return pl.concat(table.with_columns(block=number).collect() for number, table in enumerate(tables))
+
+
+def remembered(
+    folder: Path, made_with: object, wanted: pl.DataFrame, compute: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """Return what `compute` adds to each row of `wanted`. It is given only the rows that the last call lacked.
+
+    `folder` keeps the result, and nothing else, for a later call with the same `made_with`.
+    """
+    file, keys = folder / f"{fingerprint(made_with)}.parquet", wanted.columns
+    try:
+        known = read_table(file)
+        if known.select(keys).equals(wanted):
+            return known
+    except DamagedFile:
+        known = compute(wanted.clear())
+    new = wanted.join(known, on=keys, how="anti", maintain_order="left")
+    table = wanted.join(pl.concat([known, compute(new)]), on=keys, maintain_order="left")
+    with replacing(folder, durable=False) as scratch:
+        write_table(table, scratch / file.name)
+    return table
 
 
 def is_readable(path: Path) -> bool:

@@ -1,7 +1,5 @@
 """Making the database match the project folder: events, verdicts, the other relations, and their evidence."""
 
-from typing import NamedTuple
-
 import polars as pl
 
 from subevent.ingest.corpus import Corpus, shown_id
@@ -12,19 +10,8 @@ from subevent.kg.semantic_check import Checked, event_nodes
 from subevent.kg.support import relation_confidence
 from subevent.kg.sync import Sync
 from subevent.kg.verdicts import Decided
-from subevent.schema import EVIDENCE
+from subevent.schema import EVIDENCE, Concepts
 from subevent.settings.graph import CheckSettings
-
-
-class Concepts(NamedTuple):
-    """What the graph holds of concepts."""
-
-    nodes: pl.DataFrame
-    """As `schema.CONCEPTS`."""
-    wordings: pl.DataFrame
-    """An event's phrase as `source`, and its concept's name as `target`."""
-    steps: pl.DataFrame
-    """As `schema.STEPS`."""
 
 
 def relation_edges(stated: pl.DataFrame, imported: pl.DataFrame, settings: CheckSettings) -> pl.DataFrame:

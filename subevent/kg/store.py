@@ -1,6 +1,8 @@
 """The project's nodes and edges in the graph, read as tables."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -43,12 +45,15 @@ class Store:
             query = statement("export/edges", type=name, label=label, key=KEYS[label], target_key=KEYS[target])
         else:
             query = statement("export/nodes", label=name, key=KEYS[name])
-        after = ""
-        while after is not None:
-            [page] = self.connection.read(query, after=after, limit=_NODE_PAGE_SIZE, properties=properties)
-            if page["rows"]:
-                yield list(zip(*page["rows"], strict=True))
-            after = page["last"]
+        read = partial(self.connection.read, query, limit=_NODE_PAGE_SIZE, properties=properties)
+        # The server makes the next page while the caller is busy with this one.
+        with ThreadPoolExecutor(1) as thread:
+            [page] = read(after="")
+            while page["last"] is not None:
+                upcoming = thread.submit(read, after=page["last"])
+                if page["rows"]:
+                    yield list(zip(*page["rows"], strict=True))
+                [page] = upcoming.result()
 
 
 def _table(pages: Iterable[Columns], schema: Schema) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,12 +52,21 @@ class Property:
         words, dtype = self._words - {"LIST", "NOTHING"}, _DTYPES[self.kind]
         if len(words) > 1 or not words <= _KINDS.keys() or len({kind[:4] == "LIST" for kind in self.types}) > 1:
             values, dtype = (None if each is None else self._as_text(each) for each in values), pl.String
-        return pl.Series(self.name, list(values), pl.List(dtype) if self.is_list else dtype)
+        return (_lists(list(values), dtype) if self.is_list else pl.Series(list(values), dtype=dtype)).alias(self.name)
 
     def _as_text(self, value: Any) -> str | list[str]:
         items = value if isinstance(value, list) else [value]
         texts = [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
         return texts if self.is_list else texts[0]
+
+
+def _lists(rows: list[list[Any] | None], dtype: Any) -> pl.Series:
+    """Make a column of lists from one of all their items, which is many times faster than from nested lists."""
+    items = pl.Series([item for row in rows if row for item in row], dtype=dtype).implode()
+    sizes = pl.DataFrame({"size": [None if row is None else len(row) for row in rows]}, {"size": pl.Int64})
+    size = pl.col("size").fill_null(0)
+    lists = pl.lit(items).list.slice(size.cum_sum() - size, size)
+    return sizes.select(pl.when(pl.col("size").is_not_null()).then(lists)).to_series()
 
 
 @dataclass(frozen=True)
@@ -79,8 +89,10 @@ class Table:
 
 def tables(connection: Connection, names: Iterable[str]) -> list[Table]:
     """Return a table for each of these labels and types that the project has written."""
-    found = []
-    for name in names:
-        if rows := connection.read(statement("read/property_types", pattern=pattern(name))):
-            found.append(Table(connection, name, [Property(**row) for row in rows]))
-    return found
+
+    def described(name: str) -> Table:
+        rows = connection.read(statement("read/property_types", pattern=pattern(name)))
+        return Table(connection, name, [Property(**row) for row in rows])
+
+    with ThreadPoolExecutor(2) as threads:
+        return [table for table in threads.map(described, names) if table.properties]

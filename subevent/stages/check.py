@@ -1,23 +1,24 @@
 """The `check` stage, which gives each candidate pair a confidence (section 4.2)."""
 
 from dataclasses import fields
+from functools import partial
 
 import polars as pl
 
 from subevent import schema, vectors
-from subevent.files import discard, file_fingerprint, fingerprint, replacing
+from subevent.files import discard, file_fingerprint
 from subevent.ingest import patterns
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check, support
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
 from subevent.models.scorer.confidence import by_agreement
-from subevent.models.scorer.scorer import JUDGED, WEIGHTS, Scorer
+from subevent.models.scorer.scorer import WEIGHTS, Scorer
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.ingest import INGEST, PAIRS, followed
 from subevent.stages.statements import STATEMENTS, stated_pairs
-from subevent.tables import is_readable, read_table, write_table
+from subevent.tables import read_table, remembered
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors, word_vectors_stamp
 
@@ -84,16 +85,9 @@ class Check(Stage[Scored]):
 
     def _judged_phrases(self, workspace: Workspace, pairs: pl.DataFrame) -> pl.DataFrame:
         """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
-        folder = workspace.folder / _JUDGED_PHRASES
         made_with = self.version, patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
-        file = folder / f"{fingerprint(made_with)}.parquet"
-        known = read_table(file) if is_readable(file) else pl.DataFrame(schema=JUDGED)
-        if len(new := pairs.join(known, on=PAIR_COLUMNS, how="anti", maintain_order="left")):
-            known = pl.concat([known, Scorer.load().judge_phrases(new, vectors.load())])
-        judged = pairs.join(known, on=PAIR_COLUMNS, maintain_order="left")
-        with replacing(folder) as scratch:
-            write_table(judged, scratch / file.name)
-        return judged
+        judge = partial(Scorer.load().judge_phrases, vectors=vectors.load())
+        return remembered(workspace.folder / _JUDGED_PHRASES, made_with, pairs, judge)
 
 
 CHECK = Check()

@@ -1,13 +1,14 @@
 """The `steps` stage, which merges wordings into concepts and works out what the main events consist of."""
 
 from dataclasses import fields
+from functools import lru_cache
+from pathlib import Path
 
 import polars as pl
 
 from subevent import schema, vectors
-from subevent.files import file_fingerprint
+from subevent.files import discard, file_fingerprint, fingerprint, path_stamp
 from subevent.ingest.event_mentions import corpus_mentions, learn_event_words, mentions_in
-from subevent.kg.publication import Concepts
 from subevent.models.scorer.confidence import load_judge
 from subevent.models.scorer.scorer import WEIGHTS as SCORER_WEIGHTS
 from subevent.models.steps.candidates import event_documents
@@ -20,12 +21,13 @@ from subevent.phrase import Phrase
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.ingest import corpus_rules
 from subevent.stages.statements import STATEMENTS, all_statements
-from subevent.tables import read_table, write_table
+from subevent.tables import read_table, remembered, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_corpus, open_shards, stored_verdicts
 
 FOLDER = "derived/steps"
 TABLE = f"{FOLDER}/steps.parquet"
+_WORDINGS = "derived/wordings"
 MAIN_EVENTS = 400
 """So many events have their steps in the graph. Those of any other are worked out when they are asked for."""
 
@@ -55,6 +57,9 @@ class Steps(Stage[Summarised]):
         write_table(steps, job.workspace.folder / TABLE)
         return Summarised(concepts=len(index.concepts), events=steps["source"].n_unique(), steps=len(steps))
 
+    def erase_removed_text(self, workspace: Workspace) -> None:
+        discard(workspace.folder / _WORDINGS)
+
 
 STEPS = Steps()
 
@@ -74,7 +79,12 @@ def corpus_index(workspace: Workspace) -> Index:
 
 
 def stored_index(workspace: Workspace) -> Index:
-    return Index.load(workspace.folder / FOLDER)
+    return _index_version(workspace.folder / FOLDER, fingerprint(path_stamp(workspace.folder / FOLDER)))
+
+
+@lru_cache(maxsize=1)
+def _index_version(folder: Path, _stamp: str) -> Index:
+    return Index.load(folder)
 
 
 def summariser(workspace: Workspace, index: Index) -> Summariser:
@@ -84,15 +94,21 @@ def summariser(workspace: Workspace, index: Index) -> Summariser:
     return Summariser(index, open_corpus(workspace), prior, vectors.load())
 
 
-def published_concepts(workspace: Workspace, phrases: pl.Series) -> Concepts:
+def published_concepts(workspace: Workspace, phrases: pl.Series) -> schema.Concepts:
     """Return what the graph is to hold of concepts, given the phrases that are on its accepted edges."""
     index = stored_index(workspace)
     names = concept_names(index)
-    pairs = [(phrase, names.get(term_of(phrase, names))) for phrase in phrases.unique().sort()]
-    wordings = pl.DataFrame(pairs, schema.PAIR, orient="row").drop_nulls()
+
+    def named(table: pl.DataFrame) -> pl.DataFrame:
+        return table.with_columns(
+            target=pl.Series([names.get(term_of(each, names)) for each in table["source"]], dtype=pl.String)
+        )
+
+    sources = phrases.unique().sort().to_frame("source")
+    wordings = remembered(workspace.folder / _WORDINGS, STEPS.output(workspace), sources, named).drop_nulls()
     steps = without_rejected(workspace, read_table(workspace.folder / TABLE), names)
     used = pl.concat([wordings["target"], steps["source"], steps["target"]]).implode()
-    return Concepts(concept_table(index, steps).filter(pl.col("name").is_in(used)), wordings, steps)
+    return schema.Concepts(concept_table(index, steps).filter(pl.col("name").is_in(used)), wordings, steps)
 
 
 def concept_table(index: Index, steps: pl.DataFrame) -> pl.DataFrame:

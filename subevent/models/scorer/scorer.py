@@ -22,8 +22,6 @@ Doubles = NDArray[np.float64]
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 CLASSES = "YEST"
 """A subevent; no event; the same or a larger event; only near in time."""
-JUDGED = {"source": pl.String, "target": pl.String, "chance": pl.Float64, "doubt": pl.String}
-"""What the networks make of a pair's two phrases."""
 
 _DOUBTS = {
     "Y": "plausible, but not certain enough",
@@ -59,7 +57,7 @@ class Scorer:
         return candidates.with_columns(confidence=confidence.round(3), doubt=judged["doubt"])
 
     def judge_phrases(self, pairs: pl.DataFrame, vectors: WordVectors) -> pl.DataFrame:
-        """Return `JUDGED` for each pair."""
+        """Return each pair with the `chance` that it is a subevent and the `doubt` about it, from its phrases alone."""
         classes = self.classes(pairs["source"].to_list(), pairs["target"].to_list(), vectors)
         doubts = np.array([_DOUBTS[name] for name in CLASSES], object)[classes.argmax(1)]
         no_event = doubts == _DOUBTS["E"]
