@@ -60,7 +60,8 @@ class Experiment:
             self.preparer.stamps,
             self.settings.model_dump(exclude={"seeds"}),
         )
-        return fingerprint(method, self.task.fingerprint(), system, knowledge, seed)
+        key = fingerprint(method, self.task.fingerprint(), system, knowledge, seed)
+        return fingerprint(key, priors.VERSION) if system in PRIORS else key
 
     def examples(self, system: str) -> list[Example]:
         """Return the examples with the system's features."""
@@ -86,18 +87,15 @@ class Experiment:
         task, network, drawn = self.task, ANNOTATE if system == BOTH else system, size is not None
         prepared = cache(partial(self.examples, network))
 
+        def scored(fitted: model.RelationModel, positions: list[int]) -> Floats:
+            return np.vstack(fitted.probabilities([prepared()[i] for i in positions]))
+
         def run(split: Split, seed: int) -> Fold:
             if size == 0:
-                fitted, validation = self._start(prepared(), split, network, seed), None
+                fitted = self._start(prepared(), split, network, seed)
             else:
                 fitted, validation = self.fit(prepared(), split, network, seed)
-
-            def scored(positions: list[int]) -> Floats:
-                return np.vstack(fitted.probabilities([prepared()[i] for i in positions]))
-
-            return Fold(
-                scored(split.test), scored(self._untested(split)) if drawn or validation is None else validation
-            )
+            return Fold(scored(fitted, split.test), scored(fitted, self._untested(split)) if drawn else validation)
 
         runs = []
         subject = f"{task.relation}, {size} documents" if drawn else task.relation

@@ -20,6 +20,9 @@ from subevent.models.relations.example import Example, by_example, scope_masks
 from subevent.models.statements.classifier import load_classifier
 from subevent.models.statements.inputs import RELATIONS
 
+VERSION = 1
+"""Increase this when a code change alters a prior's labels or the training on them, so that kept folds are not used."""
+
 KNOWLEDGE, ANNOTATE, BOTH = "knowledge", "annotate", "annotate+knowledge"
 PRIORS = {KNOWLEDGE: {KNOWLEDGE: 0.6}, ANNOTATE: {ANNOTATE: 1.5}, BOTH: {ANNOTATE: 1.5, KNOWLEDGE: 0.6}}
 """The priors that each system adds up, each with its standard deviation in log-odds beside one gold document."""

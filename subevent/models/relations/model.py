@@ -96,7 +96,8 @@ def fit(
 ) -> tuple[RelationModel, Floats]:
     """Train, with epochs and a threshold for each scope chosen on the validation part.
 
-    Training begins with the weights of `start`, if there is one.
+    Training begins with the weights of `start`, if there is one. Inputs are standardised anew on `training`, which
+    validates as well as keeping the start's scales.
     Returns the model, and the probabilities that it gave that part's pairs before it learnt from them.
     """
     with _new_model(training[0], relation, system, exhaustive, settings, seed) as model:
