@@ -16,12 +16,12 @@ import subevent
 
 def main(file: Path, documents: int) -> None:
     every = read_texts(file)
-    texts = every[1 :: len(every) // documents]
+    texts = every[1 :: max(1, len(every) // documents)]
     peer = spacy_seconds(texts)
     subevent.annotate(texts=every[:1])
     with threadpool_limits(1):
         start = time.process_time()
-        events = len(subevent.annotate(texts=texts))
+        events = len(subevent.annotate(texts=texts).rows)
         seconds = time.process_time() - start
     compare(
         f"{words(texts):,} words with {events:,} events", peer, seconds, f"{words(texts) / seconds:,.0f} words a second"

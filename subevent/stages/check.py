@@ -1,7 +1,6 @@
 """The `check` stage, which gives each candidate pair a confidence (section 4.2)."""
 
 from dataclasses import fields
-from functools import partial
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from subevent.kg import candidates, semantic_check, support
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
 from subevent.models.scorer.confidence import by_agreement
-from subevent.models.scorer.scorer import WEIGHTS, Scorer
+from subevent.models.scorer.scorer import WEIGHTS, shipped_scorer
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.ingest import INGEST, PAIRS, followed
@@ -70,9 +69,10 @@ class Check(Stage[Scored]):
             pairs, removed = candidates.seed_pairs(pairs)
         checked, similarity = semantic_check.construct(pairs, word_vectors(workspace), settings)
         semantic_check.cluster(checked, settings, workspace.settings.seed, workspace.settings.workers)
+        discard(self.record_path(workspace))  # from here on, the folder is no longer the last run's
         if settings.scorer:
             judged = self._judged_phrases(workspace, pairs.select(PAIR_COLUMNS))
-            checked.candidates = support.with_confidence(Scorer.load().with_signals(checked.candidates, judged))
+            checked.candidates = support.with_confidence(shipped_scorer().with_signals(checked.candidates, judged))
         else:
             checked.candidates = by_agreement(checked.candidates)
             discard(workspace.folder / _JUDGED_PHRASES)
@@ -86,8 +86,12 @@ class Check(Stage[Scored]):
     def _judged_phrases(self, workspace: Workspace, pairs: pl.DataFrame) -> pl.DataFrame:
         """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
         made_with = self.version, patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
-        judge = partial(Scorer.load().judge_phrases, vectors=vectors.load())
-        return remembered(workspace.folder / _JUDGED_PHRASES, made_with, pairs, judge)
+        return remembered(
+            workspace.folder / _JUDGED_PHRASES,
+            made_with,
+            pairs,
+            lambda new: shipped_scorer().judge_phrases(new, vectors.load()),
+        )
 
 
 CHECK = Check()

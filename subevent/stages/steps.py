@@ -79,7 +79,9 @@ def corpus_index(workspace: Workspace) -> Index:
 
 
 def stored_index(workspace: Workspace) -> Index:
-    return _index_version(workspace.folder / FOLDER, fingerprint(path_stamp(workspace.folder / FOLDER)))
+    return _index_version(
+        workspace.folder / FOLDER, fingerprint([path_stamp(workspace.folder / name) for name in STEPS.files])
+    )
 
 
 @lru_cache(maxsize=1)
@@ -105,7 +107,9 @@ def published_concepts(workspace: Workspace, phrases: pl.Series) -> schema.Conce
         )
 
     sources = phrases.unique().sort().to_frame("source")
-    wordings = remembered(workspace.folder / _WORDINGS, STEPS.output(workspace), sources, named).drop_nulls()
+    wordings = remembered(
+        workspace.folder / _WORDINGS, (STEPS.version, STEPS.output(workspace)), sources, named
+    ).drop_nulls()
     steps = without_rejected(workspace, read_table(workspace.folder / TABLE), names)
     used = pl.concat([wordings["target"], steps["source"], steps["target"]]).implode()
     return schema.Concepts(concept_table(index, steps).filter(pl.col("name").is_in(used)), wordings, steps)

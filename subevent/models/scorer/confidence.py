@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from subevent import vectors
 from subevent.ingest.pairs import PAIR_COLUMNS
-from subevent.models.scorer.scorer import Scorer
+from subevent.models.scorer.scorer import shipped_scorer
 
 Judge = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -21,7 +21,7 @@ def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
 
 def load_judge() -> Judge:
     """Return the shipped scorer, with the word vectors that it was trained on whichever the project uses."""
-    return partial(Scorer.load().judge, vectors=vectors.load())
+    return partial(shipped_scorer().judge, vectors=vectors.load())
 
 
 def confidence_both_ways(pairs: pl.DataFrame) -> NDArray[np.float64]:

@@ -4,6 +4,7 @@ It works in double precision, so that the pairs beside which one is judged canno
 """
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -98,6 +99,11 @@ class Scorer:
             _DOUBTS["E"].format("parent" if no_event[parent, _SURE_CHILD] > no_event[_SURE_PARENT, child] else "child")
             for parent, child in pairs.select(PAIR_COLUMNS).iter_rows()
         ]
+
+
+@cache
+def shipped_scorer() -> Scorer:
+    return Scorer.load()
 
 
 def calibration_inputs(chances: NDArray[np.floating], table: pl.DataFrame, means: Doubles) -> Doubles:
