@@ -18,7 +18,8 @@ from subevent.experiments.precision import wilson
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
 from subevent.models.scorer.confidence import by_agreement, load_judge
-from subevent.stages.statements import stated_pairs
+from subevent.stages.runner import running
+from subevent.stages.statements import STATEMENTS, stated_pairs
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors
 
@@ -68,7 +69,8 @@ def published(folder: Path, labels: pl.DataFrame) -> None:
     print(f"Authors' check: {share(authors)} at recall {recall:.1%}")
     with tempfile.TemporaryDirectory() as scratch, Project(Path(scratch) / "project") as project:
         project.import_pairs([folder / "valid_pairs.txt", folder / "invalid_pairs.txt"])
-        project.ingest()
+        with running(Workspace(project.folder)) as runner:
+            runner.update(STATEMENTS)
         for name, changes in VARIANTS.items():
             table = scored(project, project.settings.seed, **changes)
             rows = labels.join(table, on=PAIR_COLUMNS, maintain_order="left")
