@@ -23,6 +23,7 @@ class Database:
         self.namespace = settings.namespace or None
         self._manifest, self._settings = manifest, settings
         self._connection: Connection | None = None
+        self._server_pid: int | None = None
 
     def close(self) -> None:
         """Close the connection. The local server keeps running."""
@@ -153,6 +154,9 @@ class Database:
 
     def _local_connection(self) -> Connection:
         running = self._started_server()
+        if running.pid != self._server_pid:  # after a restart, the driver could wait for writes that it once saw
+            self.close()
+            self._server_pid = running.pid
         connection = self._connected(Address(running.bolt, USER, self.server.password, "neo4j", self.namespace))
         connection.read(statement("project/read"))  # a server whose database has halted still accepts connections
         return connection
