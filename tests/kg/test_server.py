@@ -156,7 +156,8 @@ def test_moving_deleting_and_copying_while_it_runs(local, server, tmp_path):
         assert dump(moved.graph()) == local.graph
         logs = moved.folder / "neo4j" / "data" / "transactions"
         assert any(b"threw stones" in content for content in contents(logs).values())
-        moved.remove("riot.txt")
+        with Project(moved.folder) as another_command:  # it restarts the server under the open connection
+            another_command.remove("riot.txt")
         assert not any(b"threw stones" in content for content in contents(logs).values())
         assert dump(moved.graph()) != local.graph == dump(local.project.graph())
 
