@@ -49,7 +49,7 @@ class Parse:
         if not (deps and children):
             return [*children]
         found, roles = [], self.deps
-        for child in children:  # the rules' commonest call, and a comprehension takes half as long again
+        for child in children:  # the rules' commonest call, so it is spared a comprehension's frame
             if roles[child] in deps:
                 found.append(child)
         return found

@@ -90,10 +90,7 @@ def _index_version(folder: Path, _stamp: str) -> Index:
 
 
 def summariser(workspace: Workspace, index: Index) -> Summariser:
-    def prior(pairs: pl.DataFrame) -> pl.DataFrame:
-        return load_judge()(pairs)
-
-    return Summariser(index, open_corpus(workspace), prior, vectors.load())
+    return Summariser(index, open_corpus(workspace), load_judge(), vectors.load())
 
 
 def published_concepts(workspace: Workspace, phrases: pl.Series) -> schema.Concepts:
