@@ -12,10 +12,11 @@ from typing import TypeVar
 
 import polars as pl
 
+from subevent.files import file_fingerprint
 from subevent.ingest.arguments import NamesNeeded
 from subevent.ingest.parser import load_parser, parser_version
 from subevent.ingest.tokens import Parse
-from subevent.tables import write_table
+from subevent.tables import scan_tables, write_table
 
 T = TypeVar("T")
 
@@ -59,6 +60,10 @@ class Block:
         """What each document says of the names in these sentences. `name_types.update` writes it."""
         return self.cache("names", "typed")
 
+    def names_stamp(self) -> str:
+        """Return a value that changes whenever `name_types` does, and costs far less."""
+        return file_fingerprint(self.names_file) if self.names_file.exists() else ""
+
     def name_types(self) -> dict[int, dict[str, str]]:
         """Return, by sentence, the type of each name on which all the documents that type it agree."""
         if not self.names_file.exists():
@@ -94,6 +99,11 @@ class ParsedBlock:
     @cached_property
     def _document_names(self) -> dict[int, dict[str, str]]:
         return self.block.name_types()
+
+    def words(self) -> pl.DataFrame:
+        """Return each `sentence` whose parse is stored, with its `words`."""
+        file = self.block.parse_file(self.parser)
+        return scan_tables([file] * file.exists(), {"id": pl.UInt64} | _TOKENS).select("words", sentence="id").collect()
 
     def apply(self, rule: Callable[[Parse], T], ids: Iterable[int]) -> dict[int, T]:
         """Run a rule on some sentences. Names are recognised only in those where it raises `NamesNeeded`."""

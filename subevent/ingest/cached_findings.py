@@ -17,11 +17,22 @@ class Vocabulary(NamedTuple):
     learnt_nouns: Sequence[str]
     name_types: dict[int, dict[str, str]]
     """As `Block.name_types`."""
+    names_stamp: str | None = None
+    """The `Block.names_stamp` of those types."""
+
+    def other_nouns(self, other: "Vocabulary") -> set[str]:
+        """Return the nouns and names that only one of the two has."""
+        return set(self.learnt_nouns).symmetric_difference(other.learnt_nouns)
+
+    def retyped(self, other: "Vocabulary") -> list[int]:
+        """Return the sentences whose names have other types in the two."""
+        before, now = self.name_types, other.name_types
+        return [] if before == now else [id for id in before.keys() | now.keys() if before.get(id) != now.get(id)]
 
 
 def write_findings(table: pl.DataFrame, file: Path, vocabulary: Vocabulary) -> None:
-    nouns, types = vocabulary
-    write_table(table, file, {"learnt_nouns": json.dumps(nouns), "name_types": json.dumps([*types.items()])})
+    written = vocabulary._asdict() | {"name_types": [*vocabulary.name_types.items()]}
+    write_table(table, file, {name: json.dumps(value) for name, value in written.items()})
 
 
 def vocabulary_of(file: Path) -> Vocabulary | None:
@@ -30,7 +41,8 @@ def vocabulary_of(file: Path) -> Vocabulary | None:
         written = pl.read_parquet_metadata(opened)
     if "learnt_nouns" not in written:
         return None
-    return Vocabulary(json.loads(written["learnt_nouns"]), dict(json.loads(written.get("name_types", "[]"))))
+    nouns, types, stamp = (json.loads(written.get(name, "null")) for name in Vocabulary._fields)
+    return Vocabulary(nouns, dict(types or []), stamp)
 
 
 def discard_with_other_nouns(files: Iterable[Path], learnt_nouns: Sequence[str]) -> None:
@@ -51,4 +63,4 @@ def keep_findings(file: Path, sentences: pl.Series, vocabulary: Vocabulary) -> N
     kept = set(sentences)
     types = {id: names for id, names in vocabulary.name_types.items() if id in kept}
     table = read_table(file).filter(pl.col("sentence").is_in(sentences.implode()))
-    write_findings(table, file, vocabulary._replace(name_types=types))
+    write_findings(table, file, Vocabulary(vocabulary.learnt_nouns, types))

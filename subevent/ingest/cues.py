@@ -56,6 +56,16 @@ def may_match(text: str, nouns: Lexicon) -> bool:
     return _may_have_event_as_subject(_WORD.findall(text), nouns)
 
 
+@lru_cache(maxsize=16)
+def stems(nouns: frozenset[str]) -> list[str]:
+    """Return strings of which a sentence must have one, if its `may_match` depends on whether these nouns are events.
+
+    They are in lower case and without hyphens. A regular ending changes at most a noun's last two letters.
+    """
+    irregular = (form for form, _ in wordnet.irregular_forms("n") if _noun(form) in nouns)
+    return [word.replace("-", "")[:-2] for word in (*nouns, *irregular) if " " not in word]
+
+
 @lru_cache(maxsize=1 << 17)
 def _noun(word: str) -> str:
     """The lemma that a word has if it is a noun."""

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from subevent.files import fingerprint
-from subevent.ingest import lexicon, name_types, noun_learning, patterns
+from subevent.ingest import cues, lexicon, name_types, noun_learning, patterns
 from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.commitment import SUPPORTING
 from subevent.ingest.corpus import Corpus
@@ -20,6 +20,7 @@ from subevent.ingest.patterns import Hit, Patterns
 from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.ingest.tokens import Parse
+from subevent.schema import SENTENCES
 from subevent.settings.graph import IngestSettings
 from subevent.tables import scan_tables, write_table
 
@@ -106,8 +107,15 @@ def _find_nouns(settings: IngestSettings, key: str, block: Block) -> None:
 
 
 def _find_hits(rules: Rules, findings: SentenceCache, block: Block) -> None:
-    parsed, matcher = ParsedBlock(block, rules.settings.parser), rules.patterns
-    cued = [id for id, text in parsed.texts.items() if block.has_trees or matcher.may_match(text)]
+    """The cache holds the sentences that had a cue. Only those with a noun learnt or lost since are tested again."""
+    parsed, matcher, cued = ParsedBlock(block, rules.settings.parser), rules.patterns, set[int]()
+    is_untested = pl.lit(True)
+    if held := findings.held(block):
+        cued, stems = set(held[0]), cues.stems(frozenset(held[1]))
+        plain = pl.col("text").str.to_lowercase().str.replace_all("-", "", literal=True)
+        is_untested = plain.str.contains_any(stems) if stems else pl.lit(False)
+    for id, text in scan_tables([block.path], SENTENCES).filter(is_untested).collect().iter_rows():
+        (cued.add if block.has_trees or matcher.may_match(text) else cued.discard)(id)
     findings.of(parsed, cued, keep_others=False)
 
 
@@ -138,7 +146,7 @@ def _former_phrase(parse: Parse, event: Event, nouns: Lexicon) -> str:
 def _row(parse: Parse, hit: Hit, nouns: Lexicon) -> tuple[Any, ...]:
     source, target = hit.source.token, hit.target.token
     determiners = [parse.lemmas[i] for i in parse.children(source, "det", "nmod:poss")]
-    cues = {
+    shown = {
         "verb_parent": parse.pos[source] == "VERB",
         "verb_child": parse.pos[target] == "VERB",
         "definite": bool(determiners) and determiners[0] not in ("a", "an"),
@@ -152,4 +160,4 @@ def _row(parse: Parse, hit: Hit, nouns: Lexicon) -> tuple[Any, ...]:
     ends = str(hit.source.phrase), str(hit.target.phrase)
     former = (_former_phrase(parse, end, nouns) for end in (hit.source, hit.target))
     place = wording(parse, source, target), len(parse.text), [*parse.span(source), *parse.span(target)]
-    return hit.relation, hit.pattern, *ends, hit.status, *former, *place, *(cues[name] for name in CUES)
+    return hit.relation, hit.pattern, *ends, hit.status, *former, *place, *(shown[name] for name in CUES)

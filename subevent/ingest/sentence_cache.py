@@ -6,6 +6,7 @@ A growing corpus keeps teaching event nouns and the types of names. Only the sen
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -29,28 +30,36 @@ class SentenceCache:
     """A sentence's rows. One that has none is cached as a row of nulls."""
 
     def are_current(self, block: Block) -> bool:
-        return block.cache(self.kind, self.key).exists() and not any(self._changes(block))
+        earlier, now = self._vocabularies(block)
+        return earlier is not None and not earlier.other_nouns(now) and not earlier.retyped(now)
+
+    def held(self, block: Block) -> tuple[pl.Series, set[str]] | None:
+        """Return the sentences that a block has cached, and the nouns learnt or lost since. None if it has no cache."""
+        earlier, now = self._vocabularies(block)
+        if earlier is None:
+            return None
+        return pl.read_parquet(self._file(block), columns=["sentence"], glob=False).to_series(), earlier.other_nouns(
+            now
+        )
 
     def of(self, parsed: ParsedBlock, ids: Iterable[int], keep_others: bool = True) -> pl.DataFrame:
         """`sentence` and the rule's columns for some sentences. Without `keep_others`, only these stay cached."""
-        file, wanted = parsed.block.cache(self.kind, self.key), pl.Series(list(ids), dtype=pl.UInt64)
+        file, wanted = self._file(parsed.block), pl.Series(list(ids), dtype=pl.UInt64)
         schema = {"sentence": pl.UInt64, "nouns": pl.List(pl.String), **self.columns}
-        is_wanted, current = pl.col("sentence").is_in(wanted.implode()), self.are_current(parsed.block)
-        table = pl.read_parquet(file, glob=False) if file.exists() else pl.DataFrame(schema=schema)
-        if len(table) and not current:
-            nouns, retyped = self._changes(parsed.block)
-            table = table.filter(
-                ~pl.col("nouns").list.eval(pl.element().is_in(nouns)).list.any(),
-                ~pl.col("sentence").is_in(pl.Series(retyped, dtype=pl.UInt64).implode()),
-                is_wanted | keep_others,
-            )
-        new = sorted(set(wanted).difference(table["sentence"].to_list()))
-        if new or not current:
+        is_wanted, (earlier, now) = pl.col("sentence").is_in(wanted.implode()), self._vocabularies(parsed.block)
+        table, is_current = pl.DataFrame(schema=schema), False
+        if earlier is not None:
+            table, nouns, retyped = pl.read_parquet(file, glob=False), earlier.other_nouns(now), earlier.retyped(now)
+            if not (is_current := not nouns and not retyped):
+                outdated = pl.Series([*_with_nouns(table, nouns, parsed), *retyped], dtype=pl.UInt64)
+                table = table.filter(~pl.col("sentence").is_in(outdated.implode()), is_wanted | keep_others)
+        if new := sorted(set(wanted).difference(table["sentence"].to_list())):
             blank = [[None] * len(self.columns)]
             found = parsed.apply(lambda parse: (self.rule(parse) or blank, possible_nouns(parse)), new)
             rows = [(id, nouns, *row) for id, (own, nouns) in found.items() for row in own]
             table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
-            write_findings(table, file, Vocabulary(self.learnt_nouns, parsed.block.name_types()))
+        if new or not is_current:
+            write_findings(table, file, now)
         return table.filter(is_wanted).drop("nouns")
 
     def gather(self, corpus: Corpus, ids: pl.Series, parser: str, shards: Shards, description: str) -> pl.DataFrame:
@@ -64,9 +73,24 @@ class SentenceCache:
         block, ids = task
         return self.of(ParsedBlock(block, parser), ids)
 
-    def _changes(self, block: Block) -> tuple[list[str], list[int]]:
-        """Return the nouns learnt or lost since the cache was written, and the sentences whose names were retyped."""
-        earlier_nouns, before = vocabulary_of(block.cache(self.kind, self.key)) or Vocabulary((), {})
-        nouns, now = set(earlier_nouns) ^ set(self.learnt_nouns), block.name_types()
-        retyped = [id for id in before.keys() | now.keys() if before.get(id) != now.get(id)]
-        return sorted({name.rpartition(" ")[2] for name in nouns}), retyped
+    def _file(self, block: Block) -> Path:
+        return block.cache(self.kind, self.key)
+
+    def _vocabularies(self, block: Block) -> tuple[Vocabulary | None, Vocabulary]:
+        """Return what a block's cached findings were found with, if it has any, and what they would be now."""
+        earlier, stamp = vocabulary_of(self._file(block)) if self._file(block).exists() else None, block.names_stamp()
+        types = earlier.name_types if earlier and earlier.names_stamp == stamp else block.name_types()
+        return earlier, Vocabulary(self.learnt_nouns, types, stamp)
+
+
+def _with_nouns(findings: pl.DataFrame, nouns: set[str], parsed: ParsedBlock) -> list[int]:
+    """Return the sentences that may have one of some nouns. For a name, they must have the word before its last too."""
+    wanted = pl.DataFrame(
+        [(None, *name.split())[-2:] for name in nouns], dict.fromkeys(("word", "nouns"), pl.String), orient="row"
+    )
+    found = findings.select("sentence", "nouns").explode("nouns").join(wanted, on="nouns")
+    if found["word"].is_not_null().any():
+        has_word = pl.col("words").list.eval(pl.element().str.to_lowercase()).list.contains(pl.col("word"))
+        found = found.join(parsed.words(), on="sentence", how="left")
+        found = found.filter(pl.col("word").is_null() | pl.col("words").is_null() | has_word)
+    return found["sentence"].to_list()

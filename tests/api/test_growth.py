@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from subevent.errors import InputError
+from subevent.files import discard
 from subevent.ingest import block_writer
+from subevent.ingest.patterns import Patterns
 from subevent.ingest.spacy_parser import SpacyParser
 from subevent.stages.ingest import mined_pairs
 from subevent.workspace.contents import word_vectors
@@ -97,6 +99,34 @@ def test_no_sentence_is_parsed_twice_even_when_a_later_file_teaches_a_noun(tmp_p
     new_project(tmp_path / "p", ingest={"block_nouns": ["riot"]}).ingest()
     assert set(parsed.values()) == {1}
     assert "The weather was mild on Sunday." not in parsed
+
+
+def test_a_new_noun_or_name_has_only_the_sentences_that_hold_it_read_again(tmp_path, monkeypatch):
+    earlier = [
+        "Two soldiers died during the Peacekeeping operation.",
+        "A nurse fainted during the long operation.",
+        "A boy broke windows in the flash-mobs.",
+        "A boy broke windows in the kitchen.",
+    ]
+    name = "{} hurt a man during a peacekeeping operation."
+    later = [STORIES["hobby"], *(name.format(who) for who in ("Rebels", "Dogs", "Bandits"))]
+    for file, texts in (("a.txt", earlier), ("b.txt", later)):
+        (tmp_path / file).write_text("\n".join(texts))
+    grown, at_once = new_project(tmp_path / "grown"), new_project(tmp_path / "at once")
+    at_once.ingest([tmp_path / "a.txt", tmp_path / "b.txt"])
+    grown.ingest(tmp_path / "a.txt")
+    alone, tested, read = mined(grown), [], []
+    may_match, hits = Patterns.may_match, Patterns.hits
+    monkeypatch.setattr(Patterns, "may_match", lambda self, text: tested.append(text) or may_match(self, text))
+    monkeypatch.setattr(Patterns, "hits", lambda self, tree, *rest: read.append(tree.text) or hits(self, tree, *rest))
+    grown.ingest(tmp_path / "b.txt")
+    assert mined(grown) == mined(at_once)
+    assert ("[peacekeeping operation]", "soldier [die]") in supports(grown)
+    assert set(earlier) & set(tested) == {earlier[2]}
+    assert earlier[0] in read and earlier[1] not in read
+    discard(grown.folder / "corpus" / "parses")
+    grown.remove(tmp_path / "b.txt")
+    assert mined(grown) == alone
 
 
 def test_annotate_knows_the_nouns_that_the_corpus_taught(tmp_path):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from subevent import Phrase
+from subevent import Phrase, wordnet
 from subevent.api.building import demo_corpus
-from subevent.ingest import lexicon
+from subevent.ingest import cues, lexicon
 from subevent.ingest.arguments import NamesNeeded
 from subevent.ingest.event_phrases import events
 from subevent.ingest.parser import load_parser
@@ -181,6 +181,13 @@ def test_names_are_asked_for_only_when_a_phrase_has_one():
     assert len(patterns.hits(plain)) == 1
     with pytest.raises(NamesNeeded):
         patterns.hits(named)
+
+
+def test_every_form_that_the_cheap_filter_takes_for_a_noun_has_one_of_its_stems():
+    irregular = [form for form, _ in wordnet.irregular_forms("n") if "_" not in form][::20]
+    for word in [*irregular, "mice", "cease-fires", "flash-mobs", "firemen", "rallies", "crashes", "heroes", "ax"]:
+        for form in (word, f"{word}s"):
+            assert any(stem in form.replace("-", "") for stem in cues.stems(frozenset([cues._noun(form)]))), form
 
 
 def test_the_cheap_filter_spares_most_sentences_and_loses_few_hits():
