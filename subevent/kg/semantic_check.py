@@ -1,5 +1,6 @@
 """The definition-guided semantic check (section 4.2): construct its graph, and cluster it."""
 
+import hashlib
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, Self
@@ -72,8 +73,9 @@ def as_graph(checked: Checked) -> Graph:
             found = table.select(key=end).join(numbers[label], on="key", maintain_order="left")
             parts.append(found["number"].cast(pl.Int32).to_numpy())
         weights.append(table["weight"].to_numpy() if "weight" in table else np.ones(len(table)))
-    size = len(events) + len(definitions)
-    return Graph(size, np.concatenate(first), np.concatenate(second), np.concatenate(weights, dtype=np.float32))
+    digests = (hashlib.blake2b(name.encode(), digest_size=8).digest() for name in pl.concat([events, definitions]))
+    keys = np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)
+    return Graph(keys, np.concatenate(first), np.concatenate(second), np.concatenate(weights, dtype=np.float32))
 
 
 def cluster(checked: Checked, settings: CheckSettings, seed: int, workers: int) -> None:

@@ -1,7 +1,12 @@
-"""Weighted Speaker-Listener Label Propagation (Xie et al., 2011; section 4.2.2), and the consensus of many runs."""
+"""Weighted Speaker-Listener Label Propagation (Xie et al., 2011; section 4.2.2), and the consensus of many runs.
+
+A node's place in the order of listeners and all its draws follow from its own key. So a graph that gains a few nodes
+keeps nearly all its communities, where one stream of random numbers would deal them anew.
+"""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numba
 import numpy as np
@@ -11,30 +16,34 @@ from scipy.sparse import coo_array
 from subevent import progress
 
 Nodes = NDArray[np.int32]
+Keys = NDArray[np.uint64]
 Labels = NDArray[np.int32]
 """A row for each node: its communities, strongest first, padded with -1."""
 
 _MOST_LABELS = 8
+_SPOKEN = 4
+"""A node draws so many labels from its memory each round, and a listener hears one. They fit the CPU's cache."""
 
 
 @dataclass(frozen=True)
 class Graph:
     """Undirected. The weights of edges that join the same nodes add up."""
 
-    size: int
+    keys: Keys
+    """A number for each node, which it would have in any other graph too."""
     first: Nodes
     second: Nodes
     weights: NDArray[np.float32]
 
     def adjacency(self) -> tuple[NDArray[np.int64], Nodes, NDArray[np.float32]]:
-        one_way = coo_array((self.weights, (self.first, self.second)), shape=(self.size, self.size)).tocsr()
+        one_way = coo_array((self.weights, (self.first, self.second)), shape=(len(self.keys),) * 2).tocsr()
         both = (one_way + one_way.T).tocsr()
         return both.indptr.astype(np.int64), both.indices.astype(np.int32), both.data.astype(np.float32)
 
 
 def slpa(graph: Graph, rounds: int = 60, share: float = 0.3, seed: int = 0) -> Labels:
     """One run. A node keeps each label that makes up `share` of its memory, or else its commonest."""
-    return _run(graph.adjacency(), rounds, share, seed, 0)
+    return _run(graph.adjacency(), graph.keys, rounds, share, seed, 0)
 
 
 def consensus(
@@ -47,22 +56,22 @@ def consensus(
     adjacency = graph.adjacency()
     together = np.zeros(len(graph.first))
     with ThreadPoolExecutor(workers) as threads:
-        results = threads.map(lambda run: _run(adjacency, rounds, share, seed, run), range(runs))
+        results = threads.map(lambda run: _run(adjacency, graph.keys, rounds, share, seed, run), range(runs))
         for labels in progress.track(results, "Finding communities", runs):
             together += _share_a_label(labels, graph.first, graph.second)
     agreement = together / runs
     if runs > 1:
         kept = agreement >= 0.5
         weights = (graph.weights * agreement)[kept].astype(np.float32)
-        agreed = Graph(graph.size, graph.first[kept], graph.second[kept], weights)
-        labels = _run(agreed.adjacency(), rounds, share, seed, runs)
+        agreed = replace(graph, first=graph.first[kept], second=graph.second[kept], weights=weights)
+        labels = _run(agreed.adjacency(), graph.keys, rounds, share, seed, runs)
     return _numbered_by_size(labels), agreement
 
 
-def _run(adjacency: tuple[NDArray, ...], rounds: int, share: float, seed: int, run: int) -> Labels:
+def _run(adjacency: tuple[NDArray, ...], keys: Keys, rounds: int, share: float, seed: int, run: int) -> Labels:
     state = np.random.SeedSequence([seed, run]).generate_state(1, np.uint64)[0]
     offsets, neighbours, weights = adjacency
-    memory = _propagate(offsets, neighbours, weights, rounds, state)
+    memory = _propagate(offsets, neighbours, weights, rounds, keys ^ state)
     return _frequent_labels(memory, share, min(_MOST_LABELS, int(1 / max(share, 1e-3))))
 
 
@@ -73,48 +82,39 @@ def _numbered_by_size(labels: Labels) -> Labels:
 
 
 @numba.njit(inline="always")
-def _draw(state: np.uint64, bound: int) -> tuple[np.uint64, int]:
-    """A step of a 64-bit linear congruential generator, and a number below `bound` from its high bits."""
-    state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return state, np.int64(((state >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
+def _mixed(value: Any) -> Any:
+    """Scramble 64 bits, or an array of such, with the last step of SplitMix64 (Steele et al., 2014)."""
+    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return value ^ (value >> np.uint64(31))
 
 
 @numba.njit(cache=True, nogil=True)
-def _propagate(offsets: NDArray, neighbours: Nodes, weights: NDArray, rounds: int, state: np.uint64) -> Labels:
-    """Each round, every node in random order hears one label from each neighbour and remembers the weightiest."""
-    size = len(offsets) - 1
-    memory = np.empty((size, rounds + 1), np.int32)
-    memory[:, 0] = np.arange(size)
-    lengths = np.ones(size, np.int16)
-    order = np.arange(size).astype(np.int32)
-    votes = np.zeros(size, np.float32)
-    heard = np.empty(size + 1, np.int32)
+def _propagate(offsets: NDArray, neighbours: Nodes, weights: NDArray, rounds: int, keys: Keys) -> Labels:
+    """Each round, every node hears a label from each neighbour's memory, and remembers the weightiest."""
+    size, keys = len(keys), _mixed(keys)
+    memory, spoken = np.empty((size, rounds + 1), np.int32), np.empty((size, _SPOKEN), np.int32)
+    for node in range(size):
+        memory[node, 0] = spoken[node] = node
+    order, votes, heard = np.argsort(keys), np.zeros(size, np.float32), np.empty(size + 1, np.int32)
     for turn in range(1, rounds + 1):
-        for i in range(size - 1, 0, -1):
-            state, j = _draw(state, i + 1)
-            order[i], order[j] = order[j], order[i]
         for listener in order:
             start, count = offsets[listener], offsets[listener + 1] - offsets[listener]
+            draw = _mixed(keys[listener] + np.uint64(turn))
             # Apart from the tally, so that the processor can overlap these scattered reads.
             for k in range(count):
-                speaker = neighbours[start + k]
-                state, slot = _draw(state, lengths[speaker])
-                heard[k] = memory[speaker, slot]
+                heard[k] = spoken[neighbours[start + k], draw % np.uint64(_SPOKEN)]
             for k in range(count):
                 votes[heard[k]] += weights[start + k]
-            best, best_votes, ties = listener, np.float32(0), 0
-            for k in range(count):
-                label = heard[k]
-                total = votes[label]
-                votes[label] = 0
-                if total > best_votes:
-                    best, best_votes, ties = label, total, 1
-                elif total == best_votes and total > 0:
-                    ties += 1
-                    state, chance = _draw(state, ties)
-                    best = label if chance == 0 else best
+            best, most = listener, np.float32(0)
+            for label in heard[:count]:
+                total, votes[label] = votes[label], 0
+                if total > most or (total == most > 0 and _mixed(keys[label] ^ draw) > _mixed(keys[best] ^ draw)):
+                    best, most = label, total
             memory[listener, turn] = best
-            lengths[listener] = turn + 1
+            for slot in range(_SPOKEN):
+                draw = _mixed(draw + np.uint64(1))
+                spoken[listener, slot] = memory[listener, draw % np.uint64(turn + 1)]
     return memory
 
 

@@ -38,7 +38,7 @@ class Scored(Result, frozen=True):
 
 class Check(Stage[Scored]):
     name = "check"
-    version = 6
+    version = 7
     result_type = Scored
     needs = (STATEMENTS,)
     files = tuple(f"{FOLDER}/{field.name}.parquet" for field in fields(semantic_check.Checked))

@@ -98,7 +98,8 @@ def test_a_phrases_form_chooses_noun_or_verb_senses():
 
 def graph(size, edges):
     first, second, weights = zip(*edges, strict=True)
-    return Graph(size, np.array(first, np.int32), np.array(second, np.int32), np.array(weights, np.float32))
+    keys = np.arange(size, dtype=np.uint64)
+    return Graph(keys, np.array(first, np.int32), np.array(second, np.int32), np.array(weights, np.float32))
 
 
 def planted():
@@ -125,6 +126,17 @@ def test_slpa_follows_weights_and_adds_those_of_parallel_edges():
     cliques = [(a, b, 1) for group in (range(6), range(6, 12)) for a, b in combinations(group, 2)]
     labels = slpa(graph(13, [*cliques, (12, 0, 0.2), (12, 1, 0.2), (12, 6, 0.3), (6, 12, 0.3)]), seed=1)
     assert labels[12, 0] == labels[6, 0] != labels[0, 0]
+
+
+def test_a_few_new_nodes_leave_nearly_all_communities_as_they_were():
+    random = np.random.default_rng(0)
+    ends = np.column_stack([np.arange(3000).repeat(4), random.integers(1, 40, 12_000)]).cumsum(axis=1) % 3000
+    before = graph(3000, [(a, b, weight) for (a, b), weight in zip(ends, random.random(12_000), strict=True)])
+    after = graph(3001, [(0, 1, 1.0), *zip(before.first + 1, before.second + 1, before.weights, strict=True)])
+    after.keys[:] = [3000, *before.keys]  # the new node comes first, so every other has a new number
+    labels = slpa(before)[:, 0]
+    assert len(set(labels)) > 20
+    assert (labels + 1 == slpa(after)[1:, 0]).mean() > 0.95 > 0.5 > (labels == slpa(before, seed=1)[:, 0]).mean()
 
 
 def test_consensus_depends_on_the_seed_and_not_on_the_workers():
