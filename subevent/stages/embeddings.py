@@ -8,8 +8,10 @@ from subevent import progress
 from subevent.files import replacing
 from subevent.kg.vector_index import write_vectors
 from subevent.models.embeddings.encoder import load_encoder, numbered_edges
+from subevent.models.embeddings.folder import Events, write_events
+from subevent.phrase import Phrase
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, graph_steps, store_events, weights_stamp
+from subevent.stages.encoder import ENCODER, encoder_folder, graph_events, graph_steps, weights_stamp
 from subevent.stages.publish import PUBLISH
 from subevent.workspace import Workspace
 
@@ -36,9 +38,10 @@ class Embeddings(Stage[Embedded]):
         stored = encoder.events
         current = phrases, *numbered_edges(phrases, pairs, further), graph_steps(job.workspace)
         if (stored.phrases, stored.pairs, stored.further, stored.steps) != current:
+            vectors = encoder.encode(map(Phrase.split, phrases))  # the stored ones are looked up
             with replacing(folder) as scratch:
                 shutil.copytree(folder, scratch)
-                store_events(job.workspace, encoder.trained, scratch)
+                write_events(scratch, Events(phrases, vectors, *current[1:]))
             encoder = load_encoder(folder)
         with job.writing_graph() as store:
             write_vectors(store.connection, phrases, encoder.events.vectors, weights_stamp(encoder.trained))
