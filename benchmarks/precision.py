@@ -13,11 +13,12 @@ from typing import Any
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
-from subevent import Phrase, Project
+from subevent import Phrase, Project, vectors
 from subevent.experiments.precision import wilson
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check
-from subevent.models.scorer.confidence import by_agreement, load_judge
+from subevent.models.scorer.confidence import by_agreement
+from subevent.models.scorer.scorer import shipped_scorer
 from subevent.stages.runner import running
 from subevent.stages.statements import STATEMENTS, stated_pairs
 from subevent.workspace import Workspace
@@ -47,7 +48,9 @@ def scored(project: Project, seed: int, **changes: Any) -> pl.DataFrame:
     pairs = candidates.merged(stated_pairs(workspace, "subevent"), open_imports(workspace).pairs("candidates"))
     checked, _ = semantic_check.construct(pairs, word_vectors(workspace), settings)
     semantic_check.cluster(checked, settings, seed, project.settings.workers)
-    return (load_judge() if settings.scorer else by_agreement)(checked.candidates)
+    if settings.scorer:
+        return shipped_scorer().judge(checked.candidates, vectors.load())
+    return by_agreement(checked.candidates)
 
 
 def share(right: pl.Series) -> str:

@@ -18,7 +18,7 @@ from sklearn.model_selection import GroupShuffleSplit
 
 from subevent import vectors
 from subevent.models.common.types import Floats
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import prior
 from subevent.models.steps import likeness, model, training
 from subevent.models.steps.fitting import Recipe, fit
 from subevent.stages.steps import stored_index
@@ -55,7 +55,7 @@ def fit_steps(projects: dict[str, str]) -> None:
         for corpus, index in indexes.items()
         for table in training.labelled_candidates(index, labels("steps").filter(corpus=corpus))
     ]
-    examples = [training.step_examples(table, load_judge(), vectors.load()) for table in tables]
+    examples = [training.step_examples(table, prior, vectors.load()) for table in tables]
     matrix, wanted = map(np.concatenate, zip(*examples, strict=True))
     events = pl.concat(table["event_term"] for table in tables)
     step, essential, phase = held_out(matrix, wanted, events, training.STEPS)

@@ -28,6 +28,7 @@ TRIGGER_PATTERN = r"([^\[ ]*)\]"
 NAME_PATTERN = r"\[[^\]]* "
 """One that matches a canonical phrase whose name has several words."""
 
+_NO_ARGUMENTS = PREPOSITIONS | PARTICLES | {"not"}
 _ARTICLES = frozenset({"a", "an", "the"})
 _BE = frozenset({"be", "is", "are", "was", "were", "been", "being"})
 _NEGATIONS = frozenset({"not", "never", "n't"})
@@ -80,8 +81,7 @@ class Phrase:
     @property
     def argument(self) -> str | None:
         """The head word of the patient, agent or prepositional phrase."""
-        function_words = PREPOSITIONS | PARTICLES | {"not"}
-        return next((w for w in reversed((*self.before, *self.after)) if w not in function_words), None)
+        return next((w for w in reversed((*self.before, *self.after)) if w not in _NO_ARGUMENTS), None)
 
     @classmethod
     def split(cls, canonical: str) -> "Phrase":

@@ -37,7 +37,7 @@ VERSION = 1
 
 PARSED_SAMPLE, RANDOM_SAMPLE = 30_000, 3_000
 """The most sentences that are sampled among those that have hits, and so parses, and among all."""
-BLOCKS_PER_TASK = 8
+BLOCKS_PER_TASK = 12
 
 _USES = dict.fromkeys(("word", "before", "after", "term", "particular"), pl.String) | {"verb": pl.Boolean}
 _LEAST_ODDS = 0.2

@@ -9,7 +9,7 @@ from subevent.ingest.shards import Shards
 from subevent.models.classifier import selection
 from subevent.models.classifier.folder import CALIBRATION
 from subevent.models.classifier.seed_search import search_seeds
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import prior
 from subevent.models.scorer.scorer import WEIGHTS
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.check import CANDIDATES, CHECK, decided
@@ -117,5 +117,5 @@ def _with_priors(workspace: Workspace, candidates: pl.DataFrame) -> pl.DataFrame
     checked = checked if "prior" in checked.columns else checked.clear().with_columns(prior=0.0)
     priors = [checked.select(*PAIR_COLUMNS, "prior")]
     if len(unscored := candidates.select(PAIR_COLUMNS).join(checked, on=PAIR_COLUMNS, how="anti").sort(PAIR_COLUMNS)):
-        priors.append(load_judge()(unscored).select(*PAIR_COLUMNS, prior="confidence"))
+        priors.append(unscored.with_columns(prior=prior(unscored)))
     return candidates.join(pl.concat(priors, how="vertical_relaxed"), on=PAIR_COLUMNS, maintain_order="left")

@@ -9,7 +9,7 @@ import polars as pl
 from subevent import schema, vectors
 from subevent.files import discard, file_fingerprint, fingerprint, path_stamp
 from subevent.ingest.event_mentions import corpus_mentions, learn_event_words, mentions_in
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import prior
 from subevent.models.scorer.scorer import WEIGHTS as SCORER_WEIGHTS
 from subevent.models.steps.candidates import event_documents
 from subevent.models.steps.concepts import term_of
@@ -90,7 +90,7 @@ def _index_version(folder: Path, _stamp: str) -> Index:
 
 
 def summariser(workspace: Workspace, index: Index) -> Summariser:
-    return Summariser(index, open_corpus(workspace), load_judge(), vectors.load())
+    return Summariser(index, open_corpus(workspace), prior, vectors.load())
 
 
 def published_concepts(workspace: Workspace, phrases: pl.Series) -> schema.Concepts:

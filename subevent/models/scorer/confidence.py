@@ -1,8 +1,5 @@
 """Each candidate's `confidence`, and its `doubt`: the reason to give if it is rejected."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -11,20 +8,21 @@ from subevent import vectors
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.models.scorer.scorer import shipped_scorer
 
-Judge = Callable[[pl.DataFrame], pl.DataFrame]
-
 
 def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
     """The paper's verdict (section 4.2): a pair is spurious if its events fall into different clusters."""
     return candidates.with_columns(confidence="agreement", doubt=pl.lit("the events fall into different communities"))
 
 
-def load_judge() -> Judge:
-    """Return the shipped scorer, with the word vectors that it was trained on whichever the project uses."""
-    return partial(shipped_scorer().judge, vectors=vectors.load())
+def prior(pairs: pl.DataFrame) -> NDArray[np.float64]:
+    """Return for each row the confidence that its `target` is part of its `source`, from the two phrases alone.
+
+    The shipped scorer reads the word vectors that it was trained on, whichever the project uses.
+    """
+    return shipped_scorer().prior(pairs["source"].to_list(), pairs["target"].to_list(), vectors.load())
 
 
 def confidence_both_ways(pairs: pl.DataFrame) -> NDArray[np.float64]:
     """Return for each row the confidence that its `source` is the parent, and that its `target` is."""
     turned = pl.concat([pairs.select(PAIR_COLUMNS), pairs.select(source="target", target="source")])
-    return load_judge()(turned)["confidence"].to_numpy().reshape(2, -1).T
+    return prior(turned).reshape(2, -1).T

@@ -60,16 +60,16 @@ def form_features(phrases: Sequence[Phrase]) -> Matrix:
 
 
 def _form(phrase: Phrase) -> list[bool]:
-    first = phrase.after[0] if phrase.after else ""
+    first, argument = phrase.after[0] if phrase.after else "", phrase.argument
     return [
-        phrase.argument is None,
+        argument is None,
         phrase.negated,
         bool(phrase.before) and phrase.before[0] != "not",
-        bool(first) and first not in PREPOSITIONS | PARTICLES,
+        bool(first) and first not in PREPOSITIONS and first not in PARTICLES,
         first in PREPOSITIONS,
         first in PARTICLES,
         *(first == word for word in _COMMON_PREPOSITIONS),
-        *(phrase.argument == name for name in sorted(NAME_TYPES)),
+        *(argument == name for name in sorted(NAME_TYPES)),
     ]
 
 

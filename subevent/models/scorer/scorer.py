@@ -53,9 +53,17 @@ class Scorer:
 
     def with_signals(self, candidates: pl.DataFrame, judged: pl.DataFrame) -> pl.DataFrame:
         """Finish `judge`, given `judge_phrases` for the same rows."""
-        inputs = calibration_inputs(judged["chance"].to_numpy(), signals(candidates), self.weights["signal_means"])
-        confidence = expit(self._linear("calibration", inputs))[:, 0]
-        return candidates.with_columns(confidence=confidence.round(3), doubt=judged["doubt"])
+        confidence = self._calibrated(judged["chance"].to_numpy(), signals(candidates))
+        return candidates.with_columns(confidence=confidence, doubt=judged["doubt"])
+
+    def prior(self, parents: list[str], children: list[str], vectors: WordVectors) -> Doubles:
+        """Return the confidence of pairs of which only the phrases are known."""
+        unknown = pl.DataFrame(schema=SIGNALS).clear(len(parents))
+        return self._calibrated(self.classes(parents, children, vectors)[:, 0], unknown)
+
+    def _calibrated(self, chances: Doubles, known: pl.DataFrame) -> Doubles:
+        inputs = calibration_inputs(chances, known, self.weights["signal_means"])
+        return expit(self._linear("calibration", inputs))[:, 0].round(3)
 
     def judge_phrases(self, pairs: pl.DataFrame, vectors: WordVectors) -> pl.DataFrame:
         """Return each pair with the `chance` that it is a subevent and the `doubt` about it, from its phrases alone."""

@@ -1,6 +1,7 @@
 """The concepts that may be steps of an event, each with its true count and the signs by which it is judged."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import polars as pl
 
@@ -13,6 +14,7 @@ STEP = ["event", "concept"]
 MOST_BY_DOCUMENTS, MOST_BY_STATEMENTS = 140, 60
 _NEAR = 3
 """In sentences."""
+_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def event_documents(index: Index, events: Sequence[int]) -> pl.DataFrame:
@@ -33,16 +35,20 @@ def told_mentions(index: Index, events: Sequence[int]) -> pl.DataFrame:
     A proper name can say what a document tells of, but it is no step. A long document tells of other things too, so
     only the sentences near a mention of the event count.
     """
-    mentions = index.topics.filter(pl.col("event").is_in(events)).join(index.mentions, on="document")
-    mentions = mentions.sort("event", "document", "place").join(
-        index.documents.select("document", "length"), on="document", maintain_order="left"
-    )
-    is_event, place, own = pl.col("concept") == pl.col("event"), pl.col("place"), ("event", "document")
+    told = index.topics.filter(pl.col("event").is_in(events))
+    length = index.documents["length"].gather(told["document"])
+    rows = pl.int_ranges(*(index.mentions["document"].search_sorted(told["document"], side) for side in _SIDES))
+    # The documents are laid end to end with room between them, so that no distance reaches from one into the next.
+    start = (length.cast(pl.Int64) + 2 * _NEAR).cum_sum() - length
+    told = told.select("event", start=start, is_short=length <= SENTENCES_PER_MENTION, row=rows)
+    told = told.explode("row").drop_nulls()
+    mentions = told.drop("row").hstack(index.mentions[told["row"]])
+    is_event, place = pl.col("concept") == pl.col("event"), pl.col("start") + pl.col("place")
     places = pl.when(is_event).then(place)
-    distance = pl.min_horizontal(place - places.forward_fill().over(own), places.backward_fill().over(own) - place)
-    is_near = (pl.col("distance") <= _NEAR) | (pl.col("length") <= SENTENCES_PER_MENTION)
+    distance = pl.min_horizontal(place - places.forward_fill(), places.backward_fill() - place)
+    is_near = (pl.col("distance") <= _NEAR) | pl.col("is_short")
     counted = mentions.with_columns(distance=distance).filter(is_near, ~is_event, in_name=False)
-    return counted.with_columns(beside=pl.col("distance") == 0).drop("distance", "length")
+    return counted.select("event", *index.mentions.columns, beside=pl.col("distance") == 0)
 
 
 def _used_terms(index: Index, mentions: pl.DataFrame) -> pl.DataFrame:
@@ -54,8 +60,14 @@ def _used_terms(index: Index, mentions: pl.DataFrame) -> pl.DataFrame:
 
 def step_documents(index: Index, events: Sequence[int], mentions: pl.DataFrame) -> pl.DataFrame:
     """Return the documents behind every count: those that tell of the `event` and mention the `concept`, and those
-    that state that the one is part of the other. `mentions` is `told_mentions`."""
-    return pl.concat([table.select(*STEP, "document") for table in (mentions, stated_parts(index, events))]).unique()
+    that state that the one is part of the other. `mentions` is `told_mentions`.
+
+    `place` is that of the first mention below the title, if there is one, and `beside` says that any such is.
+    """
+    in_text = pl.col("place") >= 0
+    told = mentions.select(*STEP, "document", place=pl.when(in_text).then("place"), beside=in_text & pl.col("beside"))
+    stated = stated_parts(index, events).select(*STEP, "document", beside=False)
+    return pl.concat([told, stated], how="diagonal").group_by(*STEP, "document").agg(pl.min("place"), pl.any("beside"))
 
 
 def candidate_steps(
@@ -71,15 +83,13 @@ def candidate_steps(
     counted = step_documents(index, events, mentions)
     sizes = event_documents(index, events).group_by("event").len("event_documents")
     sizes = sizes.join(counted.group_by("event").len("all_counts"), on="event")
-    narrated = mentions.filter(pl.col("place") >= 0).group_by(*STEP, "document").agg(pl.min("place"), pl.any("beside"))
-    narrated = narrated.join(index.documents, on="document").with_columns(
-        depth=(pl.col("place") + 0.5) / pl.col("length")
+    counted = counted.with_columns(
+        depth=(counted["place"] + 0.5) / index.documents["length"].gather(counted["document"])
     )
     table = (
         counted.group_by(STEP)
-        .len("documents")
+        .agg(pl.sum("beside"), pl.mean("depth").round(6).fill_null(0.5), documents=pl.len())
         .join(sizes, on="event")
-        .join(narrated.group_by(STEP).agg(pl.sum("beside"), pl.mean("depth").round(6)), on=STEP, how="left")
         .join(index.concepts, on="concept")
         .join(_used_terms(index, mentions), on=STEP, how="left")
         .with_columns(term=pl.coalesce(pl.col("used").list.first(), "term"), usual_term="term")
@@ -94,8 +104,6 @@ def candidate_steps(
         table = table.with_columns(pl.col(name).fill_null(0))
     expected = pl.col("mentioned").cast(pl.Float64) * pl.col("all_counts") / max(index.documents["breadth"].sum(), 1)
     table = table.with_columns(
-        pl.col("beside").fill_null(0),
-        pl.col("depth").fill_null(0.5),
         share=pl.col("documents") / pl.col("event_documents"),
         lift=(pl.col("documents") + 0.5) / (expected + 0.5),
         surprise=(pl.col("documents") - expected) / (expected + 0.5).sqrt(),

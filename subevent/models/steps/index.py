@@ -35,7 +35,7 @@ class Index:
     """Each `term`, with its `number`, its `concept` and its `uses`."""
     mentions: pl.DataFrame
     """`document`, the `place` and id of the `sentence`, the `concept`, its term's `number`, and whether it is only
-    `in_name`. A mention of a kind is one of its head too, with no term."""
+    `in_name`, sorted by the first two. A mention of a kind is one of its head too, with no term."""
     topics: pl.DataFrame
     """Each `event` with each `document` that tells of it."""
     statements: pl.DataFrame
@@ -71,8 +71,7 @@ def build_index(
     `statements` are the believed ones: `sentence`, `relation`, `source`, `target` and `confidence`.
     """
     documents = _without_stock_sentences(documents.sort("id").with_row_index("document"))
-    places = documents.select("document", sentence="sentences", place=pl.int_ranges("length", dtype=pl.Int32))
-    places = places.explode("sentence", "place").drop_nulls()
+    places = _places(documents)
     statements = statements.join(places, on="sentence", how="semi")
     ends = pl.concat([statements.select("sentence", phrase=end) for end in ("source", "target")]).unique()
     known = dict.fromkeys(mentions["term"].unique())
@@ -81,39 +80,30 @@ def build_index(
         term=pl.Series([term_of(each, known) for each in wordings["phrase"]], dtype=pl.String)
     )
     ends = ends.join(wordings, on="phrase")
-    found = (
-        pl.concat([mentions.rename({"id": "sentence"}), ends.select("sentence", "term", in_name=False)])
-        .unique()
-        .join(places, on="sentence")
-    )
-    titles = title_mentions.join(documents.select("id", "document"), on="id").select(
-        "document", "term", "in_name", place=TITLE
-    )
-    found = pl.concat([found, titles], how="diagonal_relaxed")
+    found = _placed(mentions, title_mentions, ends, places, documents)
 
     terms, concepts = _concepts(found["term"], ends, verb_shares, vectors)
     terms = terms.sort("term").with_row_index("number")
-    found = found.join(terms.select("term", "number", "concept"), on="term").drop("term").unique()
-    concepts = without_unlike_kinds(concepts, found, len(documents))
+    number = found["term"].cast(pl.Enum(terms["term"])).to_physical().cast(pl.UInt32)
+    found = found.select("row", "in_name", number=number, concept=terms["concept"].gather(number))
+    concepts = without_unlike_kinds(
+        concepts, found.select("concept", document=places["document"].gather(found["row"])), len(documents)
+    )
+    found = _with_heads(found, concepts, places)
     gathering = pl.concat([concepts.select("concept", counted="concept"), concepts.select("concept", counted="head")])
     gathering = gathering.drop_nulls()
-    own_term = pl.when(pl.col("concept") == pl.col("counted")).then("number")
-    found = (
-        found.join(gathering, on="concept")
-        .group_by("document", "place", "sentence", "counted")
-        .agg(pl.all("in_name"), number=own_term.min())
-    )
-    found = found.rename({"counted": "concept"})
 
     counted = wordings.join(terms, on="term").join(gathering, on="concept").select("phrase", "counted")
-    links = statements.join(places.drop("place").unique(), on="sentence")
+    stating = places.join(statements, on="sentence", how="semi").select("document", "sentence").unique()
+    links = statements.join(stating, on="sentence")
     for end, name in (("source", "first"), ("target", "second")):
         links = links.join(counted.rename({"phrase": end, "counted": name}), on=end)
     columns = ["document", "sentence", "relation", "first", "second", "target", "confidence"]
     links = links.filter(pl.col("first") != pl.col("second")).select(columns).sort(columns)
 
     parts = links.filter(relation="subevent")
-    mentioned = found.filter(in_name=False).select("document", "concept").unique()
+    told = found.group_by("document", "concept").agg(pl.all("in_name"), mentions=pl.len(), first_place=pl.min("place"))
+    mentioned = told.filter(in_name=False)
     totals = {"mentioned": mentioned} | {
         name: parts.select("document", concept=end).unique() for name, end in (("parent", "first"), ("child", "second"))
     }
@@ -127,16 +117,47 @@ def build_index(
         .sort("document"),
         concepts.with_columns(pl.col(list(totals)).fill_null(0)).sort("concept"),
         terms,
-        found.sort("document", "place", "concept"),
-        _topics(found, links, documents, concepts),
+        found,
+        _topics(told, links, documents, concepts),
         links,
     )
 
 
-def _topics(
-    mentions: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, concepts: pl.DataFrame
+def _places(documents: pl.DataFrame) -> pl.DataFrame:
+    """Return a `row` for the title and each `sentence` of each `document`, in the order of their `place`."""
+    places = documents.select(
+        "document",
+        sentence=pl.concat_list(pl.lit(None, pl.UInt64), "sentences"),
+        place=pl.int_ranges(TITLE, "length", dtype=pl.Int32),
+    )
+    return places.explode("sentence", "place").with_row_index("row")
+
+
+def _placed(
+    mentions: pl.DataFrame, titles: pl.DataFrame, ends: pl.DataFrame, places: pl.DataFrame, documents: pl.DataFrame
 ) -> pl.DataFrame:
-    """Return each `event` with each `document` that tells of it.
+    """Return the `row` of `places`, the `term` and `in_name` for each mention. The end of a statement is one too."""
+    mentions, columns = mentions.rename({"id": "sentence"}), ["row", "term", "in_name"]
+    stated = ends.select("sentence", "term", in_name=False).unique()
+    stated = stated.join(mentions.join(stated, on="sentence", how="semi"), on=stated.columns, how="anti")
+    in_text = pl.concat([mentions, stated]).join(places.select("row", "sentence"), on="sentence")
+    in_titles = titles.join(documents.select("id", "document"), on="id").join(places.filter(place=TITLE), on="document")
+    return pl.concat([in_text.select(columns), in_titles.select(columns)])
+
+
+def _with_heads(found: pl.DataFrame, concepts: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    """Return `Index.mentions`, in which a place has each concept once. Millions sort fastest under a single key."""
+    heads = found.with_columns(concept=concepts["head"].gather(found["concept"]), number=pl.lit(None, pl.UInt32))
+    key = pl.col("row").cast(pl.UInt64) * len(concepts) + pl.col("concept")
+    table = pl.concat([found, heads.drop_nulls("concept")]).select("in_name", "number", key=key).sort("key")
+    table = table.group_by("key", maintain_order=True).agg(pl.all("in_name"), pl.min("number"))
+    concept = (pl.col("key") % len(concepts)).cast(pl.UInt32)
+    placed = places.select("document", "place", "sentence")[table["key"] // len(concepts)]
+    return placed.hstack(table.select(concept.alias("concept"), "in_name", "number"))
+
+
+def _topics(told: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
+    """Return each `event` with each `document` that tells of it, given the count of its `mentions` there.
 
     A statement of an event's part, whole or cause is as good as a further mention. A verb tells that something happened
     where a noun may only refer to it, so in a short document one mention of a verb is enough.
@@ -144,9 +165,7 @@ def _topics(
     ends = {"first": pl.col("relation") == "subevent", "second": pl.col("relation") != "before"}
     stated = pl.concat(links.filter(kept).select("document", concept=end) for end, kept in ends.items()).unique()
     table = (
-        mentions.group_by("document", "concept")
-        .agg(mentions=pl.len(), first_place=pl.min("place"), in_name=pl.all("in_name"))
-        .join(stated.with_columns(stated=1), on=["document", "concept"], how="left")
+        told.join(stated.with_columns(stated=1), on=["document", "concept"], how="left")
         .join(documents.select("document", "length"), on="document")
         .join(concepts.select("concept", "verb"), on="concept")
     )

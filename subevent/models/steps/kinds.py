@@ -5,6 +5,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from subevent import wordnet
+from subevent.models.common.types import Floats, Indices
 from subevent.phrase import NAME_PATTERN, Phrase
 from subevent.vectors import unit
 
@@ -19,9 +20,8 @@ def without_unlike_kinds(concepts: pl.DataFrame, mentions: pl.DataFrame, size: i
 
     WordNet decides for a name that has too few documents to compare.
     """
-    present = mentions.select("document", "concept").unique()
-    cells = (np.ones(len(present), np.float32), (present["concept"].to_numpy(), present["document"].to_numpy()))
-    matrix = csr_array(cells, shape=(len(concepts), size))
+    cells = (np.ones(len(mentions), bool), (mentions["concept"].to_numpy(), mentions["document"].to_numpy()))
+    matrix = csr_array(cells, shape=(len(concepts), size)).astype(np.float32)
     totals = matrix.sum(axis=1)
     is_name = pl.col("term").str.contains(NAME_PATTERN)
     named = concepts.filter(is_name).drop_nulls("head").select("concept", "head", "term").rows()
@@ -31,12 +31,18 @@ def without_unlike_kinds(concepts: pl.DataFrame, mentions: pl.DataFrame, size: i
     ]
     common = matrix[np.sort(np.argsort(-totals, kind="stable")[:2000])]
     usual = common.sum(axis=1) + 1
+    by_document = common.T.tocsr()
+
+    def company(rows: Indices) -> Floats:
+        """Return what the documents of each concept have more and less of than is usual."""
+        distinct, places = np.unique(rows, return_inverse=True)
+        seen = (matrix[distinct] @ by_document).toarray()
+        return unit(np.sqrt(seen) - np.sqrt(seen.sum(axis=1, keepdims=True) * usual / usual.sum()))[places]
+
+    named.sort(key=lambda pair: pair[1])  # a head is common, and so costly, and its kinds should share a batch
     for start in range(0, len(named), 500):
-        batch = np.array(named[start : start + 500])
-        together = [(matrix[batch[:, end]] @ common.T).toarray() for end in (0, 1)]
-        expected = [counts.sum(axis=1, keepdims=True) * usual / usual.sum() for counts in together]
-        kinds, heads = (unit(np.sqrt(seen) - np.sqrt(even)) for seen, even in zip(together, expected, strict=True))
-        unlike += batch[(kinds * heads).sum(axis=1) < _LEAST_LIKENESS_OF_A_KIND, 0].tolist()
+        kinds, heads = np.array(named[start : start + 500]).T
+        unlike += kinds[(company(kinds) * company(heads)).sum(axis=1) < _LEAST_LIKENESS_OF_A_KIND].tolist()
     return concepts.with_columns(head=pl.when(~pl.col("concept").is_in(unlike)).then("head"))
 
 

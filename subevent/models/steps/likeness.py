@@ -1,5 +1,6 @@
 """Whether two terms tell of one happening, judged by a shipped network over WordNet's links and the word vectors."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -103,18 +104,18 @@ def _signs(one: _Entry, other: _Entry) -> list[float]:
         bool(one.kin & other.kin),
         _are_antonyms(one, other),
         (one.verb in other.defining) + (other.verb in one.defining),
-        sum(one.verb[:end] == other.verb[:end] for end in range(1, 7)) / 6,
+        next((end for end in range(6) if one.verb[: end + 1] != other.verb[: end + 1]), 6) / 6,
     ]
     return [
-        *(link * (not same_verb) for link in links),
+        *([0] * len(links) if same_verb else links),
         same_verb,
         same_verb and (one.others ^ other.others) <= PARTICLES,
         words[0] <= words[1] or words[1] <= words[0],
         bool(one.others & other.others),
         one.verb in other.others or other.verb in one.others,
         bool(one.others) + bool(other.others),
-        np.log1p(max(len(one.senses), len(other.senses))),
-        np.log1p(min(len(one.senses), len(other.senses))),
+        math.log1p(max(len(one.senses), len(other.senses))),
+        math.log1p(min(len(one.senses), len(other.senses))),
     ]
 
 

@@ -5,10 +5,12 @@ in which such a step usually falls, from 1 (the lead-up) to 9 (the aftermath).
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from subevent.models.common.types import Floats
@@ -26,8 +28,8 @@ PHASE_SCALE = 2.0
 _WEIGHT_OF_STATEMENTS, _FEW_STATEMENTS = 0.35, 5
 """A step that many documents state gains log-odds, so that the text can overrule networks that lack its domain."""
 
-PairPrior = Callable[[pl.DataFrame], pl.DataFrame]
-"""It adds the `confidence` that `target` is part of `source`, from the two phrases alone."""
+PairPrior = Callable[[pl.DataFrame], NDArray[np.float64]]
+"""It gives the confidence that `target` is part of `source`, from the two phrases alone."""
 
 
 def _log_ratio(part: str, whole: str) -> pl.Expr:
@@ -82,17 +84,16 @@ def judge(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> p
 
 def features(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -> Floats:
     """Return a row for each candidate: its `SIGNS`, its vector, its event's vector, and their product."""
-    steps, events = ([Phrase.split(term) for term in candidates[name]] for name in ("term", "event_term"))
-    step_vectors, event_vectors = (unit(vectors.mean_units(list(map(_words, each)))) for each in (steps, events))
-    priors = prior(candidates.select(source="event_term", target="name"))["confidence"].to_list() if steps else []
-    shared = [not set(_words(step)).isdisjoint(_words(event)) for step, event in zip(steps, events, strict=True)]
+    steps, events = (list(map(_words, candidates[name])) for name in ("term", "event_term"))
+    step_vectors, event_vectors = (unit(vectors.mean_units(each)) for each in (steps, events))
+    shared = [not set(step).isdisjoint(event) for step, event in zip(steps, events, strict=True)]
     # A step is typical if it is like the other concepts that mark out its event.
     _, groups = np.unique(candidates["event"].to_numpy(), return_inverse=True)
     weights = candidates.select(pl.col("share") * pl.col("lift").log().clip(0) + 1e-6).to_numpy().astype(np.float32)
     weighted, centres = weights * step_vectors, np.zeros((len(set(groups)), vectors.size), np.float32)
     np.add.at(centres, groups, weighted)
     table = candidates.with_columns(
-        prior=pl.Series(priors, dtype=pl.Float64),
+        prior=prior(candidates.select(source="event_term", target="name")),
         cosine=pl.Series((step_vectors * event_vectors).sum(axis=1)),
         typical=pl.Series((unit(centres[groups] - weighted) * step_vectors).sum(axis=1)),
         focus=pl.Series((unit(centres)[groups] * event_vectors).sum(axis=1)),
@@ -103,5 +104,6 @@ def features(candidates: pl.DataFrame, prior: PairPrior, vectors: WordVectors) -
     return np.hstack([signs, step_vectors, event_vectors, step_vectors * event_vectors], dtype=np.float32)
 
 
-def _words(term: Phrase) -> list[str]:
-    return [word for word in term.words if word not in PARTICLES | {"of", "not"}]
+@lru_cache(maxsize=1 << 16)
+def _words(term: str) -> tuple[str, ...]:
+    return tuple(word for word in Phrase.split(term).words if word not in PARTICLES | {"of", "not"})

@@ -9,10 +9,10 @@ from subevent import Phrase, vectors
 from subevent.ingest.pairs import COUNTS
 from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import Report
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import prior
 from subevent.models.scorer.network import PairNetwork
 from subevent.models.scorer.phrase_features import Pairs
-from subevent.models.scorer.scorer import Scorer
+from subevent.models.scorer.scorer import Scorer, shipped_scorer
 from subevent.models.scorer.signals import signals
 from subevent.models.scorer.training import fit, read_labels
 from tests.conftest import SHARED_DATA
@@ -21,6 +21,10 @@ LABELS = Path(__file__).resolve().parents[3] / "labels" / "scorer.tsv"
 
 RIGHT = [("[hurricane]", "[destroy] house"), ("[trial]", "witness [testify]"), ("[riot]", "[burn] tyre")]
 WRONG = [("[war]", "[marry] daughter"), ("[drawer]", "[find] key"), ("[election]", "volcano [erupt]")]
+
+
+def judge(candidates):
+    return shipped_scorer().judge(candidates, vectors.load())
 
 
 def table(pairs):
@@ -43,22 +47,22 @@ def test_the_shipped_weights_rank_each_sample_well(sample, floor):
     labels = pl.read_csv(LABELS.with_name(f"sample-{sample}.tsv"), separator="\t", quote_char=None)
     votes = pl.col("^label.*$") == "Y"
     agreed = labels.filter(pl.all_horizontal(votes) == pl.any_horizontal(votes))
-    judged = load_judge()(agreed.select(source="parent", target="child", right=pl.all_horizontal(votes)))
+    judged = judge(agreed.select(source="parent", target="child", right=pl.all_horizontal(votes)))
     assert roc_auc_score(judged["right"], judged["confidence"]) > floor
 
 
 def test_pairs_are_scored_from_their_phrases_alone():
-    judged = load_judge()(table(RIGHT + WRONG))
+    judged = judge(table(RIGHT + WRONG))
     assert judged["confidence"][:3].min() > 0.8 and judged["confidence"][3:].max() < 0.5
     assert "no event" in judged["doubt"][4] and "coincide" in judged["doubt"][5]
 
 
 def test_a_score_needs_no_known_word_and_no_other_pair():
-    judge = load_judge()
     together = judge(table([("[zzyzx]", "qwfp [arstd]"), *RIGHT]))["confidence"]
     assert 0 < together[0] < 0.7
     assert together[1] == judge(table(RIGHT[:1]))["confidence"][0]
-    assert judge(table(RIGHT).clear()).is_empty()
+    assert judge(table(RIGHT).clear()).is_empty() and not len(prior(table(RIGHT).clear()))
+    assert prior(table(RIGHT)).tolist() == together[1:].to_list()
 
 
 def test_noun_and_verb_forms_pool_their_hits():

@@ -3,7 +3,7 @@
 import polars as pl
 
 from subevent import vectors
-from subevent.models.scorer.confidence import load_judge
+from subevent.models.scorer.confidence import prior
 from subevent.models.steps.model import judge
 
 # Each event has its steps in their order, and then words that are no steps of it.
@@ -34,7 +34,7 @@ def test_it_tells_steps_from_other_words_with_the_same_counts_and_knows_what_com
         for kind, terms in enumerate(kinds)
         for term in terms.split()
     ]
-    judged = judge(pl.DataFrame(rows), load_judge(), vectors.load())
+    judged = judge(pl.DataFrame(rows), prior, vectors.load())
     steps, others = (judged.filter(is_step=wanted) for wanted in (True, False))
     assert (
         steps.join(others, on="event").select((pl.col("confidence") > pl.col("confidence_right")).mean()).item() >= 0.9
