@@ -34,7 +34,7 @@ class TrainedEncoder(Result, frozen=True):
 
 class EncoderTraining(ModelStage[TrainedEncoder]):
     name = "encoder"
-    version = 1
+    version = 2
     result_type = TrainedEncoder
     needs = (PUBLISH,)
 

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from subevent.models.embeddings.edges import Edges, Ids
 
-_FEWEST_BATCHES = 40
-"""A smaller graph gets smaller batches, since it needs about as many steps."""
+FEWEST_BATCHES, FEWEST_BATCHES_FROM_A_START = 40, 10
+"""A smaller graph gets smaller batches, since it needs about as many steps. Trained weights overfit with so many."""
 _SMALL_BATCH = 16
 
 
@@ -35,12 +35,14 @@ class Batch(NamedTuple):
 class Sampler:
     """Draws the batches of one relation."""
 
-    def __init__(self, edges: Edges, relation: int, batch_size: int, negatives: int) -> None:
+    def __init__(
+        self, edges: Edges, relation: int, batch_size: int, negatives: int, fewest: int = FEWEST_BATCHES
+    ) -> None:
         own = edges.subset(edges.triples[:, 1] == relation)
         self.relation = relation
         self.ends = own.triples[:, 0], own.triples[:, 2]
         self.shares = own.confidence / own.confidence.sum()
-        self.size = min(batch_size, max(len(own) // _FEWEST_BATCHES, min(_SMALL_BATCH, 1 + len(own) // 8)))
+        self.size = min(batch_size, max(len(own) // fewest, min(_SMALL_BATCH, 1 + len(own) // 8)))
         self.batches = -(-len(own) // self.size)
         self.linked = csr_array((np.ones(len(own), dtype=bool), self.ends), shape=(len(edges.phrases),) * 2)
         self.as_negative, self.log_chance = [], []

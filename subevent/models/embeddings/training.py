@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from subevent.device import current_device
 from subevent.models.common.training import Trainer, one_thread, seeded, train_epochs
-from subevent.models.embeddings.batches import Batch, Sampler, interleaved
+from subevent.models.embeddings.batches import FEWEST_BATCHES, FEWEST_BATCHES_FROM_A_START, Batch, Sampler, interleaved
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.model import Ensemble, EventModel, PhraseRepresentation
 from subevent.models.embeddings.shipped import Start
@@ -23,7 +23,7 @@ _CHILD_WEIGHT = 0.3
 _MARGIN = 1.0
 _AVERAGED_STEPS = 50
 _NEVER = -1e9
-_EDGES_FOR_THE_FULL_RATE, _LEAST_SHARE_OF_THE_RATE = 25_000, 1 / 8
+_EDGES_FOR_THE_FULL_RATE, _LEAST_SHARE_OF_THE_RATE = 10_000, 1 / 8
 """From trained weights, a smaller graph takes smaller steps with less decay, so that it keeps what they know."""
 
 
@@ -53,7 +53,8 @@ def fit(
             learning_rate=share * settings.learning_rate, weight_decay=share * settings.weight_decay
         )
     streams = np.random.default_rng(seed).spawn(len(models))
-    runs = [epochs(model, edges, settings, each) for model, each in zip(models, streams, strict=True)]
+    fewest = FEWEST_BATCHES_FROM_A_START if start else FEWEST_BATCHES
+    runs = [epochs(model, edges, settings, each, fewest) for model, each in zip(models, streams, strict=True)]
     score = partial(validate, ensemble) if validate and settings.patience else None
     with one_thread(), ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as threads:
         return ensemble, train_epochs(
@@ -66,10 +67,18 @@ def fit(
         )
 
 
-def epochs(model: EventModel, edges: Edges, settings: EmbeddingSettings, random: np.random.Generator) -> Iterator[None]:
+def epochs(
+    model: EventModel,
+    edges: Edges,
+    settings: EmbeddingSettings,
+    random: np.random.Generator,
+    fewest_batches: int = FEWEST_BATCHES,
+) -> Iterator[None]:
     """Train one member for an epoch at each step of the iterator."""
     relations = np.unique(edges.triples[:, 1]).tolist()
-    samplers = [Sampler(edges, relation, settings.batch_size, settings.negatives) for relation in relations]
+    samplers = [
+        Sampler(edges, relation, settings.batch_size, settings.negatives, fewest_batches) for relation in relations
+    ]
     loss = partial(batch_loss, kind=settings.loss)
     trainer = Trainer(
         model, loss, settings.learning_rate, settings.weight_decay, lambda n: max(1 / _AVERAGED_STEPS, 4 / (n + 3))
