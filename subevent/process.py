@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
 
 _claimed = False
 
@@ -27,6 +29,18 @@ def hear_interrupts() -> None:
     """Let Ctrl-C end a blocking read again. Importing Polars makes such reads resume after a signal."""
     if _claimed and hasattr(signal, "siginterrupt"):
         signal.siginterrupt(signal.SIGINT, True)
+
+
+@contextmanager
+def importing(*modules: str) -> Iterator[None]:
+    """Import modules on another core while the block waits for a server. Its end waits for at most one of them."""
+    thread = ThreadPoolExecutor(1)
+    try:
+        for name in modules if _claimed else ():
+            thread.submit(import_module, name)
+        yield
+    finally:
+        thread.shutdown(cancel_futures=True)
 
 
 @contextmanager

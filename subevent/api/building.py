@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from subevent import progress
+from subevent import process, progress
 from subevent.api.downloads import fetch_for_build
 from subevent.api.ingesting import inputs_stored
 from subevent.api.outcome import Outcome
@@ -17,6 +17,7 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
+from subevent.stages.encoder import TRAINING_MODULES, encoder_folder
 from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
@@ -38,7 +39,9 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
             with open_shards(workspace):
                 runner.update(INGEST)
                 runner.require(STEPS)
-            _check(runner)  # readers get the checked pairs while the models are trained
+            runner.update(CHECK)
+            with process.importing(*() if encoder_folder(workspace).exists() else TRAINING_MODULES):
+                _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
         return Outcome(status(workspace), report.skipped)
 

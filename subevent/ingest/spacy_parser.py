@@ -1,6 +1,6 @@
 """spaCy as a parser: its trees, where a preposition heads its noun, turned into Universal Dependencies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import spacy
 from spacy.tokens import Doc
 from spacy.util import compile_infix_regex
 from thinc.api import NumpyOps
+from threadpoolctl import ThreadpoolController
 
 from subevent import assets, wordnet
 from subevent.errors import AssetError
@@ -17,6 +18,8 @@ from subevent.ingest.plain_text import parse_as_written
 from subevent.ingest.tokens import Parse
 
 _BATCH = 64
+_REMEMBERED_WORDS = 200_000
+"""The tokeniser's own limit is reached within the first block."""
 _DASH = r"(?<=\w)(?:--+|[–—~]+|-(?=[A-Z]))(?=\w)"
 _UNIVERSAL_TAGS = {
     "NOUN": "NN NNS",
@@ -69,6 +72,8 @@ class SpacyParser:
         # "go-around" and "near-collision" stay whole: their parts, tagged one by one, are other events.
         infixes = [infix for infix in self._nlp.Defaults.infixes or () if "|--|" not in str(infix)]
         self._nlp.tokenizer.infix_finditer = compile_infix_regex([*infixes, _DASH]).finditer  # type: ignore[union-attr]
+        self._nlp.tokenizer.max_cache_size = _REMEMBERED_WORDS  # type: ignore[union-attr]
+        self._threads = ThreadpoolController().select(user_api="blas")
         ops = NumpyOps(use_blis=False)  # NumPy's BLAS runs these layers about twice as fast as thinc's own
         for component in self._nlp.pipe_names:
             for layer in self._nlp.get_pipe(component).model.walk():  # type: ignore[attr-defined]
@@ -88,10 +93,11 @@ class SpacyParser:
         for parse, doc in zip(parses, self._run(["ner"], docs), strict=True):
             parse.names = [name_type(token.ent_type_) for token in doc]
 
-    def _run(self, components: list[str], docs: Iterable[Doc]) -> Iterable[Doc]:
+    def _run(self, components: list[str], docs: Iterable[Doc]) -> Iterator[Doc]:
         for component in components:
             docs = self._nlp.get_pipe(component).pipe(docs, batch_size=_BATCH)  # type: ignore[attr-defined]
-        return docs
+        with self._threads.limit(limits=1):  # the products are too small for more, which then spin on a busy core
+            yield from docs
 
     def _parse(self, docs: Iterable[Doc], texts: Sequence[str]) -> list[Parse]:
         parsed = self._run(["tok2vec", "tagger", "parser"], map(_as_one_sentence, docs))

@@ -13,7 +13,7 @@ import polars as pl
 
 from subevent.cypher import statement
 from subevent.kg.connection import Connection
-from subevent.kg.ownership import sizes
+from subevent.kg.ownership import size
 from subevent.tables import READ_ERRORS, write_table
 
 
@@ -51,7 +51,7 @@ class Ledger:
         return self._folder / f"{name}.parquet"
 
     def _stamps(self, name: str, entry: pl.DataFrame) -> dict[str, Any]:
-        return {f"digest_{name}": table_digest(entry), f"size_{name}": sizes(self._connection)[name]}
+        return {f"digest_{name}": table_digest(entry), f"size_{name}": size(self._connection, name)}
 
 
 class Difference:

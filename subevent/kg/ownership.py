@@ -155,13 +155,22 @@ def intact_stamp(connection: Connection, project_id: str, stage: str) -> str | N
     project = marker(connection, project_id) or {}
     if stage not in project.get("intact", []):
         return None
-    unchanged = all(project.get(f"size_{name}", size) == size for name, size in sizes(connection).items())
+    unchanged = all(project.get(f"size_{name}", count) == count for name, count in sizes(connection).items())
     return project.get(f"stage_{stage}") if unchanged else None
 
 
 def sizes(connection: Connection) -> dict[str, int]:
     """Return the number of nodes or edges under each of our labels and types. Neo4j keeps these counted."""
-    counts = (f"COUNT {{ {pattern(name)} }} AS {quoted(name)}" for name in (*LABELS, *RELATIONSHIPS))
+    return _counted(connection, [*LABELS, *RELATIONSHIPS])
+
+
+def size(connection: Connection, name: str) -> int:
+    """Return one of `sizes`. While a graph is first written, Neo4j would plan the query for all anew at each step."""
+    return _counted(connection, [name])[name]
+
+
+def _counted(connection: Connection, names: list[str]) -> dict[str, int]:
+    counts = (f"COUNT {{ {pattern(name)} }} AS {quoted(name)}" for name in names)
     return connection.read(f"RETURN {', '.join(counts)}")[0]
 
 

@@ -17,7 +17,7 @@ from subevent.errors import DatabaseError
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg.connection import Connection
 from subevent.kg.ledger import Difference, Ledger, hashed
-from subevent.kg.ownership import sizes
+from subevent.kg.ownership import size, sizes
 from subevent.kg.schema import KEYS, LABELS, RELATIONSHIPS
 from subevent.kg.store import Store, stored_names
 
@@ -76,7 +76,7 @@ class Sync(Store):
         """Yield what to write, and record the result once it is written."""
         entry = recalled = self._ledger.recall(name)
         if entry is None:
-            entry = hashed(read() if sizes(self.connection)[name] else wanted.clear(), keys)
+            entry = hashed(read() if size(self.connection, name) else wanted.clear(), keys)
         change = Difference(entry, wanted, keys, prune)
         if needed := recalled is None or not change.is_empty():
             self._ledger.forget(name)
@@ -91,8 +91,8 @@ class Sync(Store):
         content = sorted({*stale.columns, *LABELS[label].content, *self._ledger.columns(label)} - {*naming})
         names = {"label": label, "key": key, "naming": str(naming), "content": blanks(content)}
         self._batches("delete_nodes", names, stale, _NODE_BATCH_SIZE // 5, lambda rows: rows[key].to_list())
-        for kind, size in sizes(self.connection).items():
-            if size != before[kind]:
+        for kind, count in sizes(self.connection).items():
+            if count != before[kind]:
                 self._ledger.forget(kind)
         self._element_ids[label].clear()
         return stale.select(key).filter(pl.col(key).is_in(list(self._found(label, stale[key]))))

@@ -21,6 +21,9 @@ from subevent.tables import read_table
 from subevent.workspace import Rows, Workspace
 from subevent.workspace.contents import ingest_settings, stored_verdicts, word_vectors, word_vectors_stamp
 
+TRAINING_MODULES = ("torch", "subevent.models.embeddings.pipeline", "torch._dynamo")
+"""These take seconds to import. Torch's optimisers import the last."""
+
 
 class TrainedEncoder(Result, frozen=True):
     epochs: int

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ class Database:
         def start() -> None:
             with suppress(SubeventError, OSError):
                 if not Address.from_environment():
-                    self._started_server()
+                    self._rehearse(self._started_server())
 
         thread = threading.Thread(target=start, name="starting Neo4j", daemon=True)
         thread.start()
@@ -152,12 +152,20 @@ class Database:
     def _started_server(self) -> Running:
         return self.server.start(self._settings.database.heap, self._settings.database.page_cache)
 
+    def _rehearse(self, running: Running) -> None:
+        """Have a new server plan a write, and so load its planner, which takes seconds."""
+        with closing(Connection(self._local_address(running))) as connection:
+            connection.read(statement("project/rehearse"))
+
+    def _local_address(self, running: Running) -> Address:
+        return Address(running.bolt, USER, self.server.password, "neo4j", self.namespace)
+
     def _local_connection(self) -> Connection:
         running = self._started_server()
         if running.pid != self._server_pid:  # after a restart, the driver could wait for writes that it once saw
             self.close()
             self._server_pid = running.pid
-        connection = self._connected(Address(running.bolt, USER, self.server.password, "neo4j", self.namespace))
+        connection = self._connected(self._local_address(running))
         connection.read(statement("project/read"))  # a server whose database has halted still accepts connections
         return connection
 

@@ -42,6 +42,12 @@ def process_of(project):
     return psutil.Process(project.db_status()["pid"])
 
 
+def test_the_rehearsal_of_a_write_is_accepted_and_writes_nothing(local):
+    database = workspace_of(local.project).database
+    database._rehearse(database.server.running())
+    assert dump(local.project.graph()) == local.graph
+
+
 def test_it_is_private_and_capped(local):
     project = local.project
     running, process = workspace_of(project).database.server.running(), process_of(project)
