@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from subevent import progress
 from subevent.api.outputs import output_path
@@ -15,7 +14,6 @@ from subevent.kg import ownership, vector_index
 from subevent.kg.connection import Connection
 from subevent.kg.hierarchy import EDGE_COLUMNS, NEAR_AND_FAR, subevent_edges
 from subevent.kg.lookup import Relatives, find_events, require_events
-from subevent.kg.store import Store
 from subevent.models.embeddings import export
 from subevent.models.embeddings.encoder import Encoder, load_encoder
 from subevent.models.embeddings.phrase_list import read_phrases
@@ -133,13 +131,12 @@ def export_map(workspace: Workspace, output: PathLike, limit: int) -> int:
     shown = (-edges).argsort(kind="stable")[: min(_row_limit(limit), np.count_nonzero(edges))]
     if len(shown) < picture.FEWEST_EVENTS:
         raise InputError(f"A map needs at least {picture.FEWEST_EVENTS} events, and this one has {len(shown)}.")
-    nodes = Store(workspace.database.graph()).nodes("Event", {"communities": pl.List(pl.Int64)})
-    communities = dict(nodes.select("phrase", "communities").rows())
     phrases = [events.phrases[i] for i in shown]
+    communities = vector_index.communities(workspace.database.graph(), phrases)
     with progress.task("Drawing the map"), replacing(path) as scratch:
         points = picture.positions(events.vectors[shown], workspace.settings.seed)
         names = [Phrase.split(phrase).name for phrase in phrases]
-        picture.draw(scratch, names, points, edges[shown].tolist(), [communities.get(p) or [] for p in phrases])
+        picture.draw(scratch, names, points, edges[shown].tolist(), [communities.get(p, []) for p in phrases])
     progress.log.info("Drew %s events in %s.", f"{len(shown):,}", output)
     return len(shown)
 

@@ -1,8 +1,10 @@
 """The project's nodes and edges in the graph, read as tables."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import polars as pl
@@ -14,7 +16,7 @@ from subevent.kg.schema import KEYS, RELATIONSHIPS
 Schema = Mapping[str, Any]
 Columns = list[tuple[Any, ...]]
 
-_NODE_PAGE_SIZE = 1_000
+_NODE_PAGE_SIZE, _PAGES_AHEAD = 1_000, 3
 _RENAMED = {"origin": "source"}
 
 
@@ -44,16 +46,20 @@ class Store:
             label, target = RELATIONSHIPS[name].ends
             query = statement("export/edges", type=name, label=label, key=KEYS[label], target_key=KEYS[target])
         else:
-            query = statement("export/nodes", label=name, key=KEYS[name])
-        read = partial(self.connection.read, query, limit=_NODE_PAGE_SIZE, properties=properties)
-        # The server makes the next page while the caller is busy with this one.
-        with ThreadPoolExecutor(1) as thread:
-            [page] = read(after="")
-            while page["last"] is not None:
-                upcoming = thread.submit(read, after=page["last"])
+            label, query = name, statement("export/nodes", label=name, key=KEYS[name])
+        [found] = self.connection.read(
+            statement("export/page_ends", label=label, key=KEYS[label]), size=_NODE_PAGE_SIZE
+        )
+        read = partial(self.connection.read, query, properties=properties)
+        # The server makes the next pages while the caller is busy with this one.
+        with ThreadPoolExecutor(_PAGES_AHEAD) as threads:
+            asked = (threads.submit(read, after=after, last=last) for after, last in pairwise(["", *found["ends"]]))
+            upcoming = deque(islice(asked, _PAGES_AHEAD))
+            while upcoming:
+                [page] = upcoming.popleft().result()
+                upcoming.extend(islice(asked, 1))
                 if page["rows"]:
                     yield list(zip(*page["rows"], strict=True))
-                [page] = upcoming.result()
 
 
 def _table(pages: Iterable[Columns], schema: Schema) -> pl.DataFrame:

@@ -63,3 +63,9 @@ def event_count(connection: Connection) -> int:
 
 def paired(connection: Connection, phrase: str) -> list[str]:
     return list(connection.read(statement("embeddings/paired"), phrase=phrase)[0]["phrases"])
+
+
+def communities(connection: Connection, phrases: list[str]) -> dict[str, list[int]]:
+    """Return the communities of those of some events that the graph has."""
+    rows = connection.read(statement("embeddings/communities"), phrases=phrases)
+    return {row["phrase"]: row["communities"] for row in rows}

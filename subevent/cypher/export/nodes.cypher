@@ -1,4 +1,4 @@
 // One page, in key order.
-MATCH (n:<<label>>) WHERE n.<<key>> > $after AND n.managed
-WITH n ORDER BY n.<<key>> LIMIT $limit
-RETURN max(n.<<key>>) AS last, collect([name IN $properties | n[name]]) AS rows
+MATCH (n:<<label>>) WHERE $after < n.<<key>> <= $last AND n.managed
+WITH n ORDER BY n.<<key>>
+RETURN collect([name IN $properties | n[name]]) AS rows
