@@ -24,8 +24,9 @@ lint: install
 
 install: $(VENV)/installed
 
+# Without a GPU, PyTorch's own index has a build that lacks 4 GB of CUDA libraries. Not every network reaches it.
 $(VENV)/installed-product: pyproject.toml | $(BIN)/uv
-	$(INSTALL) .
+	$(INSTALL) . --torch-backend auto 2>/dev/null || $(INSTALL) .
 	touch $@
 
 $(VENV)/installed: pyproject.toml | $(BIN)/uv
