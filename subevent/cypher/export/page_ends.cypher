@@ -2,4 +2,4 @@
 MATCH (n:<<label>>) WHERE n.<<key>> > ''
 WITH n.<<key>> AS key ORDER BY key
 WITH collect(key) AS keys
-RETURN [i IN range($size - 1, size(keys) - 2, $size) | keys[i]] + keys[-1..] AS ends
+RETURN [page IN range(1, (size(keys) - 1) / $size) | keys[page * $size - 1]] + keys[-1..] AS ends
