@@ -19,7 +19,7 @@ from measuring import Memory, compare, timed
 from subevent import Phrase, Project
 from subevent.kg import semantic_check, similarity
 from subevent.kg.semantic_check import Checked
-from subevent.kg.slpa import Graph, slpa
+from subevent.kg.slpa import Graph, consensus
 from subevent.stages.base import Job
 from subevent.stages.check import CHECK
 from subevent.vectors import WordVectors
@@ -74,7 +74,9 @@ def time_slpa(graph: Graph) -> float:
     network = nx.Graph()
     network.add_edges_from(zip(graph.first.tolist(), graph.second.tolist(), strict=True))
     peer = timed(lambda: slpa_nx(network, PEER_ROUNDS, 2))[1] * ROUNDS / PEER_ROUNDS
-    compare("One SLPA run", peer, timed(lambda: slpa(graph, ROUNDS))[1], f"{len(graph.first):,} edges")
+    compare(
+        "One SLPA run", peer, timed(lambda: consensus(graph, 1, ROUNDS, 0.3, 0, 1))[1], f"{len(graph.first):,} edges"
+    )
     return peer
 
 

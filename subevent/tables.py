@@ -2,7 +2,8 @@
 
 import hashlib
 import io
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,12 @@ import polars as pl
 
 from subevent import process
 from subevent.errors import DamagedFile, damaged_file
-from subevent.files import fingerprint, replacing
+from subevent.files import discard, fingerprint, replacing
 
 process.hear_interrupts()
+
+Computation = Callable[[pl.DataFrame], pl.DataFrame]
+"""It adds columns to a table, and works out each row from that row alone."""
 
 READ_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 """What Polars raises for a file that is missing or damaged."""
@@ -46,25 +50,35 @@ def numbered_tables(tables: Iterable[pl.LazyFrame]) -> pl.DataFrame:
     return pl.concat(table.with_columns(block=number).collect() for number, table in enumerate(tables))
 
 
-def remembered(
-    folder: Path, made_with: object, wanted: pl.DataFrame, compute: Callable[[pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
+def remembered(folder: Path, made_with: object, wanted: pl.DataFrame, compute: Computation) -> pl.DataFrame:
     """Return what `compute` adds to each row of `wanted`. It is given only the rows that the last call lacked.
 
     `folder` keeps the result, and nothing else, for a later call with the same `made_with`.
     """
-    file, keys = folder / f"{fingerprint(made_with)}.parquet", wanted.columns
-    try:
-        known = read_table(file)
-        if known.select(keys).equals(wanted):
-            return known
-    except DamagedFile:
-        known = compute(wanted.clear())
-    new = wanted.join(known, on=keys, how="anti", maintain_order="left")
-    table = wanted.join(pl.concat([known, compute(new)]), on=keys, maintain_order="left")
-    with replacing(folder, durable=False) as scratch:
-        write_table(table, scratch / file.name)
-    return table
+    with remembering(folder, made_with, compute) as recall:
+        return recall(wanted)
+
+
+@contextmanager
+def remembering(folder: Path, made_with: object, compute: Computation) -> Iterator[Computation]:
+    """Yield `remembered` as a function for several calls. `folder` then keeps the rows of them all."""
+    file, stored, given = folder / f"{fingerprint(made_with)}.parquet", None, list[pl.DataFrame]()
+    with suppress(DamagedFile):
+        stored = read_table(file)
+
+    def recall(wanted: pl.DataFrame) -> pl.DataFrame:
+        known, keys = compute(wanted.clear()) if stored is None else stored, wanted.columns
+        new = wanted.join(known, on=keys, how="anti").unique().sort(keys)
+        given.append(wanted.join(pl.concat([known, compute(new)]), on=keys, maintain_order="left"))
+        return given[-1]
+
+    yield recall
+    table = pl.concat(given).unique(maintain_order=True) if given else None
+    if table is None:
+        discard(folder)
+    elif stored is None or not stored.equals(table):
+        with replacing(folder, durable=False) as scratch:
+            write_table(table, scratch / file.name)
 
 
 def is_readable(path: Path) -> bool:

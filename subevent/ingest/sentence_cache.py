@@ -47,18 +47,19 @@ class SentenceCache:
         file, wanted = self._file(parsed.block), pl.Series(list(ids), dtype=pl.UInt64)
         schema = {"sentence": pl.UInt64, "nouns": pl.List(pl.String), **self.columns}
         is_wanted, (earlier, now) = pl.col("sentence").is_in(wanted.implode()), self._vocabularies(parsed.block)
-        table, is_current = pl.DataFrame(schema=schema), False
+        table, can_stay = pl.DataFrame(schema=schema), False
         if earlier is not None:
-            table, nouns, retyped = pl.read_parquet(file, glob=False), earlier.other_nouns(now), earlier.retyped(now)
-            if not (is_current := not nouns and not retyped):
-                outdated = pl.Series([*_with_nouns(table, nouns, parsed), *retyped], dtype=pl.UInt64)
-                table = table.filter(~pl.col("sentence").is_in(outdated.implode()), is_wanted | keep_others)
+            stored, nouns, retyped = pl.read_parquet(file, glob=False), earlier.other_nouns(now), earlier.retyped(now)
+            outdated = pl.Series([*_with_nouns(stored, nouns, parsed), *retyped], dtype=pl.UInt64)
+            table = stored.filter(~pl.col("sentence").is_in(outdated.implode()), is_wanted | keep_others)
+            # New nouns that change no row are no reason to write. A lost one is, as removed text may have taught it.
+            can_stay = len(table) == len(stored) and not retyped and nouns.isdisjoint(earlier.learnt_nouns)
         if new := sorted(set(wanted).difference(table["sentence"].to_list())):
             blank = [[None] * len(self.columns)]
             found = parsed.apply(lambda parse: (self.rule(parse) or blank, possible_nouns(parse)), new)
             rows = [(id, nouns, *row) for id, (own, nouns) in found.items() for row in own]
             table = pl.concat([table, pl.DataFrame(rows, schema, orient="row")])
-        if new or not is_current:
+        if new or not can_stay:
             write_findings(table, file, now)
         return table.filter(is_wanted).drop("nouns")
 
@@ -85,6 +86,8 @@ class SentenceCache:
 
 def _with_nouns(findings: pl.DataFrame, nouns: set[str], parsed: ParsedBlock) -> list[int]:
     """Return the sentences that may have one of some nouns. For a name, they must have the word before its last too."""
+    if not nouns:
+        return []
     wanted = pl.DataFrame(
         [(None, *name.split())[-2:] for name in nouns], dict.fromkeys(("word", "nouns"), pl.String), orient="row"
     )

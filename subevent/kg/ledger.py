@@ -60,9 +60,13 @@ class Difference:
     def __init__(self, entry: pl.DataFrame, wanted: pl.DataFrame, keys: list[str], prune: bool) -> None:
         hashes, columns = hashed(wanted, keys), wanted.drop(keys).columns
         entry = pl.concat([entry, hashes.clear()], how="diagonal")  # a value that was never written has no hash
-        if entry.select(hashes.columns).equals(hashes):  # the usual case, which needs none of the joins below
+        if entry.select(hashes.columns).equals(hashes):  # the usual case, which needs none of the work below
             self.altered, self.new, self.stale, self.entry = wanted.clear(), wanted.clear(), entry.clear(), entry
             return
+        rows, known = hashes.hash_rows(), entry.select(hashes.columns).hash_rows()
+        is_kept, is_written = known.is_in(rows.implode()), rows.is_in(known.implode())
+        kept, entry = entry.filter(is_kept), entry.filter(~is_kept)
+        wanted, hashes = wanted.filter(~is_written), hashes.filter(~is_written)
         both = hashes.join(entry, on=keys, suffix="_old")
         differs = both.select(*keys, *(pl.col(name).ne_missing(pl.col(f"{name}_old")) for name in columns))
         changed = [name for name in columns if differs[name].any()]
@@ -74,7 +78,7 @@ class Difference:
         others = entry.join(wanted, on=keys, how="anti")
         self.stale = others if prune else others.clear()
         written = hashes.join(entry.drop(columns), on=keys, how="left", maintain_order="left")
-        self.entry = pl.concat([written, others.clear() if prune else others], how="diagonal")
+        self.entry = pl.concat([kept, written, others.clear() if prune else others], how="diagonal")
         """The table's entry once these writes are done."""
 
     def is_empty(self) -> bool:

@@ -6,7 +6,7 @@ keeps nearly all its communities, where one stream of random numbers would deal 
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numba
 import numpy as np
@@ -35,15 +35,19 @@ class Graph:
     second: Nodes
     weights: NDArray[np.float32]
 
+    def shuffled(self, seed: int) -> tuple[Self, Nodes]:
+        """Return the graph with its nodes in random order, and each node's place in it.
+
+        Listeners take their turns in that order, and so read the edges as they lie in memory.
+        """
+        keys = _seeded(self.keys, seed)
+        places = np.argsort(np.argsort(keys)).astype(np.int32)
+        return replace(self, keys=np.sort(keys), first=places[self.first], second=places[self.second]), places
+
     def adjacency(self) -> tuple[NDArray[np.int64], Nodes, NDArray[np.float32]]:
         one_way = coo_array((self.weights, (self.first, self.second)), shape=(len(self.keys),) * 2).tocsr()
         both = (one_way + one_way.T).tocsr()
         return both.indptr.astype(np.int64), both.indices.astype(np.int32), both.data.astype(np.float32)
-
-
-def slpa(graph: Graph, rounds: int = 60, share: float = 0.3, seed: int = 0) -> Labels:
-    """One run. A node keeps each label that makes up `share` of its memory, or else its commonest."""
-    return _run(graph.adjacency(), graph.keys, rounds, share, seed, 0)
 
 
 def consensus(
@@ -53,10 +57,11 @@ def consensus(
 
     With several runs, the communities come from one more, over the edges that most runs kept within a community.
     """
+    graph, places = graph.shuffled(seed)
     adjacency = graph.adjacency()
     together = np.zeros(len(graph.first))
     with ThreadPoolExecutor(workers) as threads:
-        results = threads.map(lambda run: _run(adjacency, graph.keys, rounds, share, seed, run), range(runs))
+        results = threads.map(lambda run: _run(adjacency, graph.keys, rounds, share, run), range(runs))
         for labels in progress.track(results, "Finding communities", runs):
             together += _share_a_label(labels, graph.first, graph.second)
     agreement = together / runs
@@ -64,15 +69,18 @@ def consensus(
         kept = agreement >= 0.5
         weights = (graph.weights * agreement)[kept].astype(np.float32)
         agreed = replace(graph, first=graph.first[kept], second=graph.second[kept], weights=weights)
-        labels = _run(agreed.adjacency(), graph.keys, rounds, share, seed, runs)
-    return _numbered_by_size(labels), agreement
+        labels = _run(agreed.adjacency(), graph.keys, rounds, share, runs)
+    return _numbered_by_size(labels)[places], agreement
 
 
-def _run(adjacency: tuple[NDArray, ...], keys: Keys, rounds: int, share: float, seed: int, run: int) -> Labels:
-    state = np.random.SeedSequence([seed, run]).generate_state(1, np.uint64)[0]
+def _run(adjacency: tuple[NDArray, ...], keys: Keys, rounds: int, share: float, run: int) -> Labels:
     offsets, neighbours, weights = adjacency
-    memory = _propagate(offsets, neighbours, weights, rounds, keys ^ state)
+    memory = _propagate(offsets, neighbours, weights, rounds, _seeded(keys, run))
     return _frequent_labels(memory, share, min(_MOST_LABELS, int(1 / max(share, 1e-3))))
+
+
+def _seeded(keys: Keys, seed: int) -> Keys:
+    return np.asarray(_mixed(keys ^ np.random.SeedSequence(seed).generate_state(1, np.uint64)))
 
 
 def _numbered_by_size(labels: Labels) -> Labels:
@@ -81,7 +89,7 @@ def _numbered_by_size(labels: Labels) -> Labels:
     return np.where(labels >= 0, numbers[labels], -1).astype(np.int32)
 
 
-@numba.njit(inline="always")
+@numba.njit(cache=True, inline="always")
 def _mixed(value: Any) -> Any:
     """Scramble 64 bits, or an array of such, with the last step of SplitMix64 (Steele et al., 2014)."""
     value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -92,13 +100,13 @@ def _mixed(value: Any) -> Any:
 @numba.njit(cache=True, nogil=True)
 def _propagate(offsets: NDArray, neighbours: Nodes, weights: NDArray, rounds: int, keys: Keys) -> Labels:
     """Each round, every node hears a label from each neighbour's memory, and remembers the weightiest."""
-    size, keys = len(keys), _mixed(keys)
+    size = len(keys)
     memory, spoken = np.empty((size, rounds + 1), np.int32), np.empty((size, _SPOKEN), np.int32)
     for node in range(size):
         memory[node, 0] = spoken[node] = node
-    order, votes, heard = np.argsort(keys), np.zeros(size, np.float32), np.empty(size + 1, np.int32)
+    votes, heard = np.zeros(size, np.float32), np.empty(size + 1, np.int32)
     for turn in range(1, rounds + 1):
-        for listener in order:
+        for listener in range(size):
             start, count = offsets[listener], offsets[listener + 1] - offsets[listener]
             draw = _mixed(keys[listener] + np.uint64(turn))
             # Apart from the tally, so that the processor can overlap these scattered reads.

@@ -6,12 +6,11 @@ import polars as pl
 
 from subevent import schema, vectors
 from subevent.files import discard, file_fingerprint
-from subevent.ingest import patterns
 from subevent.ingest.pairs import PAIR_COLUMNS
 from subevent.kg import candidates, semantic_check, support
 from subevent.kg.similarity import GOOGLE_NEWS_THRESHOLD
 from subevent.kg.verdicts import Decided, decide
-from subevent.models.scorer.confidence import by_agreement
+from subevent.models.scorer.confidence import by_agreement, scorer_stamp
 from subevent.models.scorer.scorer import WEIGHTS, shipped_scorer
 from subevent.settings.graph import CheckSettings
 from subevent.stages.base import Job, Result, Stage
@@ -85,10 +84,9 @@ class Check(Stage[Scored]):
 
     def _judged_phrases(self, workspace: Workspace, pairs: pl.DataFrame) -> pl.DataFrame:
         """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
-        made_with = self.version, patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
         return remembered(
             workspace.folder / _JUDGED_PHRASES,
-            made_with,
+            scorer_stamp(),
             pairs,
             lambda new: shipped_scorer().judge_phrases(new, vectors.load()),
         )

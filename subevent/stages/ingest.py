@@ -11,8 +11,9 @@ from subevent.tables import read_table, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import ingest_settings, judged_sentences, open_corpus, open_shards
 
-PAIRS = "derived/pairs.parquet"
+PAIRS, HITS = "derived/pairs.parquet", "derived/hits.parquet"
 NOUNS, RENAMED = "derived/nouns.parquet", "derived/renamed.parquet"
+STATEMENT_ORDER = ["sentence", "spans", "relation"]
 
 
 class Ingested(Result, frozen=True):
@@ -29,9 +30,9 @@ class Ingested(Result, frozen=True):
 
 class Ingest(Stage[Ingested]):
     name = "ingest"
-    version = 2
+    version = 3
     result_type = Ingested
-    files = (PAIRS, NOUNS, RENAMED)
+    files = (PAIRS, HITS, NOUNS, RENAMED)
 
     def inputs(self, workspace: Workspace) -> object:
         return open_corpus(workspace).fingerprint
@@ -46,6 +47,9 @@ class Ingest(Stage[Ingested]):
             nouns = mining.corpus_nouns(corpus, settings, shards)
             rules = mining.rules_with(nouns, settings)
             hits, dropped = mining.find_hits(corpus, rules, shards)
+        hits = hits.collect().lazy()
+        stated = hits.with_columns(confidence=pl.lit(None, pl.Float64)).select(list(schema.STATEMENTS))
+        write_table(stated.sort(STATEMENT_ORDER).collect(), workspace.folder / HITS)
         write_table(_noun_table(nouns, rules.patterns.nouns), workspace.folder / NOUNS)
         write_table(renaming.renamed_pairs(hits), workspace.folder / RENAMED)
         table = pairs.gather(hits)

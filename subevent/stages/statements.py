@@ -6,20 +6,19 @@ import polars as pl
 
 from subevent import schema
 from subevent.files import fingerprint
-from subevent.ingest import mining
+from subevent.ingest import mining, name_types
 from subevent.ingest.blocks import Block, ParsedBlock
 from subevent.ingest.sentence_cache import SentenceCache
 from subevent.ingest.shards import Shards
 from subevent.kg import support
 from subevent.models.statements import adaptation, reading, weights
 from subevent.stages.base import Job, Result, Stage
-from subevent.stages.ingest import INGEST, corpus_rules, mined_pairs
+from subevent.stages.ingest import HITS, INGEST, STATEMENT_ORDER, corpus_rules, mined_pairs
 from subevent.tables import read_table, scan_tables, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_corpus, open_shards
 
 TABLE, EDGES, ADAPTATION = "derived/statements.parquet", "derived/edges.parquet", "models/adaptation"
-_ORDER = ["sentence", "spans", "relation"]
 
 
 class Stated(Result, frozen=True):
@@ -42,14 +41,11 @@ class Statements(Stage[Stated]):
         return ingested and ingested.fingerprint, _model_stamp(workspace)
 
     def run(self, job: Job) -> Stated:
-        workspace, rules = job.workspace, corpus_rules(job.workspace)
-        with open_shards(workspace) as shards:
-            found, _ = mining.find_hits(open_corpus(workspace), rules, shards)
-            if workspace.settings.check.scorer:
-                found = self._read(workspace, rules, found.select("sentence").unique().collect().to_series(), shards)
-            else:
-                found = found.with_columns(confidence=pl.lit(None, pl.Float64))
-        table = found.select(list(schema.STATEMENTS)).sort(_ORDER).collect()
+        workspace, table = job.workspace, read_table(job.workspace.folder / HITS)
+        if workspace.settings.check.scorer:
+            with open_shards(workspace) as shards:
+                found = self._read(workspace, corpus_rules(workspace), table["sentence"].unique(), shards)
+            table = found.sort(STATEMENT_ORDER).collect()
         write_table(table, workspace.folder / TABLE)
         believed = (table["confidence"].fill_null(1) >= schema.BELIEVED).sum()
         return Stated(statements=len(table), believed=int(believed), without_pattern=table["pattern"].null_count())
@@ -66,6 +62,7 @@ class Statements(Stage[Stated]):
             open_corpus(workspace),
             fingerprint(self.version, mining.rules_fingerprint(rules.settings), _model_stamp(workspace)),
         )
+        name_types.update(corpus)
         reader = reading.StatementReader(rules, adaptation.load(workspace.folder / ADAPTATION))
         columns = {name: kind for name, kind in schema.STATEMENTS.items() if name != "sentence"}
         findings = SentenceCache(self.name, key, rules.learnt_nouns, columns, reader.rows)

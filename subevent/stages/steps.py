@@ -9,25 +9,25 @@ import polars as pl
 from subevent import schema, vectors
 from subevent.files import discard, file_fingerprint, fingerprint, path_stamp
 from subevent.ingest.event_mentions import corpus_mentions, learn_event_words, mentions_in
-from subevent.models.scorer.confidence import prior
+from subevent.models.scorer.confidence import prior, scorer_stamp
 from subevent.models.scorer.scorer import WEIGHTS as SCORER_WEIGHTS
 from subevent.models.steps.candidates import event_documents
 from subevent.models.steps.concepts import term_of
 from subevent.models.steps.index import Index, build_index
 from subevent.models.steps.likeness import WEIGHTS as LIKENESS_WEIGHTS
-from subevent.models.steps.model import WEIGHTS
+from subevent.models.steps.model import WEIGHTS, PairPrior
 from subevent.models.steps.summary import Summariser, main_events, prominence
 from subevent.phrase import Phrase
 from subevent.stages.base import Job, Result, Stage
 from subevent.stages.ingest import corpus_rules
 from subevent.stages.statements import STATEMENTS, all_statements
-from subevent.tables import read_table, remembered, write_table
+from subevent.tables import read_table, remembered, remembering, write_table
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_corpus, open_shards, stored_verdicts
 
 FOLDER = "derived/steps"
 TABLE = f"{FOLDER}/steps.parquet"
-_WORDINGS = "derived/wordings"
+_WORDINGS, _PRIORS = "derived/wordings", f"{FOLDER}/priors"
 MAIN_EVENTS = 400
 """So many events have their steps in the graph. Those of any other are worked out when they are asked for."""
 
@@ -52,9 +52,12 @@ class Steps(Stage[Summarised]):
 
     def run(self, job: Job) -> Summarised:
         index = corpus_index(job.workspace)
-        steps = summariser(job.workspace, index).steps(main_events(index, MAIN_EVENTS))
-        index.save(job.workspace.folder / FOLDER)
-        write_table(steps, job.workspace.folder / TABLE)
+        folder, made_with = job.workspace.folder / _PRIORS, scorer_stamp()
+        with remembering(folder, made_with, lambda pairs: pairs.with_columns(prior=prior(pairs))) as recall:
+            summarising = summariser(job.workspace, index, lambda pairs: recall(pairs)["prior"].to_numpy())
+            steps = summarising.steps(main_events(index, MAIN_EVENTS))
+            index.save(job.workspace.folder / FOLDER)  # first, so that no interruption leaves newer priors behind
+            write_table(steps, job.workspace.folder / TABLE)
         return Summarised(concepts=len(index.concepts), events=steps["source"].n_unique(), steps=len(steps))
 
     def erase_removed_text(self, workspace: Workspace) -> None:
@@ -89,8 +92,8 @@ def _index_version(folder: Path, _stamp: str) -> Index:
     return Index.load(folder)
 
 
-def summariser(workspace: Workspace, index: Index) -> Summariser:
-    return Summariser(index, open_corpus(workspace), prior, vectors.load())
+def summariser(workspace: Workspace, index: Index, priors: PairPrior = prior) -> Summariser:
+    return Summariser(index, open_corpus(workspace), priors, vectors.load())
 
 
 def published_concepts(workspace: Workspace, phrases: pl.Series) -> schema.Concepts:

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
 
 from subevent import Phrase, Project, vectors
 from subevent.ingest.pairs import COUNTS
@@ -16,7 +17,7 @@ from subevent.ingest.readers.records import Report
 from subevent.kg import nearest, semantic_check, similarity
 from subevent.kg.candidates import pattern_counts, seed_pairs
 from subevent.kg.definitions import define, senses_of
-from subevent.kg.slpa import Graph, consensus, slpa
+from subevent.kg.slpa import Graph, consensus
 from subevent.settings.graph import CheckSettings
 from subevent.stages.check import settings_for_vectors
 from subevent.workspace import Workspace
@@ -102,6 +103,10 @@ def graph(size, edges):
     return Graph(keys, np.array(first, np.int32), np.array(second, np.int32), np.array(weights, np.float32))
 
 
+def slpa(network, seed=0):
+    return consensus(network, 1, 60, 0.3, seed, 1)[0]
+
+
 def planted():
     """Three groups of 20. Node 60 is tied equally to the first two, and 61 to nothing."""
     groups = [range(start, start + 20) for start in (0, 20, 40)]
@@ -117,7 +122,7 @@ def test_slpa_finds_planted_overlapping_communities():
         found = [set(labels[list(group), 0]) for group in groups]
         assert list(map(len, found)) == [1, 1, 1] and len(set.union(*found)) == 3
         assert set(labels[60]) - {-1} <= found[0] | found[1]
-        assert list(labels[61]) == [61, -1, -1]
+        assert list(labels[61]) == [3, -1, -1]
         overlaps += set(labels[60]) - {-1} == found[0] | found[1]
     assert overlaps >= 9
 
@@ -136,7 +141,8 @@ def test_a_few_new_nodes_leave_nearly_all_communities_as_they_were():
     after.keys[:] = [3000, *before.keys]  # the new node comes first, so every other has a new number
     labels = slpa(before)[:, 0]
     assert len(set(labels)) > 20
-    assert (labels + 1 == slpa(after)[1:, 0]).mean() > 0.95 > 0.5 > (labels == slpa(before, seed=1)[:, 0]).mean()
+    assert adjusted_rand_score(labels, slpa(after)[1:, 0]) > 0.95
+    assert adjusted_rand_score(labels, slpa(before, seed=1)[:, 0]) < 0.8
 
 
 def test_consensus_depends_on_the_seed_and_not_on_the_workers():

@@ -5,13 +5,20 @@ import polars as pl
 from numpy.typing import NDArray
 
 from subevent import vectors
+from subevent.files import file_fingerprint
+from subevent.ingest import patterns
 from subevent.ingest.pairs import PAIR_COLUMNS
-from subevent.models.scorer.scorer import shipped_scorer
+from subevent.models.scorer.scorer import WEIGHTS, shipped_scorer
 
 
 def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
     """The paper's verdict (section 4.2): a pair is spurious if its events fall into different clusters."""
     return candidates.with_columns(confidence="agreement", doubt=pl.lit("the events fall into different communities"))
+
+
+def scorer_stamp() -> object:
+    """Return a value that changes whenever the shipped scorer would judge the same two phrases otherwise."""
+    return patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
 
 
 def prior(pairs: pl.DataFrame) -> NDArray[np.float64]:
