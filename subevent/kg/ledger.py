@@ -64,7 +64,8 @@ class Difference:
             self.altered, self.new, self.stale, self.entry = wanted.clear(), wanted.clear(), entry.clear(), entry
             return
         rows, known = hashes.hash_rows(), entry.select(hashes.columns).hash_rows()
-        is_kept, is_written = known.is_in(rows.implode()), rows.is_in(known.implode())
+        is_kept = known.is_in(rows.implode()) & entry.select(keys).is_unique()  # a user may have copied an edge
+        is_written = rows.is_in(known.filter(is_kept).implode())
         kept, entry = entry.filter(is_kept), entry.filter(~is_kept)
         wanted, hashes = wanted.filter(~is_written), hashes.filter(~is_written)
         both = hashes.join(entry, on=keys, suffix="_old")

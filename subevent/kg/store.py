@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Any
 
 import polars as pl
@@ -48,12 +48,12 @@ class Store:
         else:
             label, query = name, statement("export/nodes", label=name, key=KEYS[name])
         [found] = self.connection.read(
-            statement("export/page_ends", label=label, key=KEYS[label]), size=_NODE_PAGE_SIZE
+            statement("export/page_starts", label=label, key=KEYS[label]), size=_NODE_PAGE_SIZE
         )
-        read = partial(self.connection.read, query, properties=properties)
+        read = partial(self.connection.read, query, properties=properties, size=_NODE_PAGE_SIZE)
         # The server makes the next pages while the caller is busy with this one.
         with ThreadPoolExecutor(_PAGES_AHEAD) as threads:
-            asked = (threads.submit(read, after=after, last=last) for after, last in pairwise(["", *found["ends"]]))
+            asked = (threads.submit(read, after=after) for after in found["starts"])
             upcoming = deque(islice(asked, _PAGES_AHEAD))
             while upcoming:
                 [page] = upcoming.popleft().result()

@@ -71,6 +71,25 @@ def test_a_node_that_stayed_for_a_user_can_come_back(store, database):
     assert store.nodes("Event", {"note": pl.String}).rows() == [("[a]", "mine"), ("[b]", None)]
 
 
+@pytest.mark.parametrize("support", [1, 5])
+def test_an_edge_that_a_user_has_copied_stays(store, database, support):
+    graph = {("[a]", "[b]"): (1, [])}
+    sync(store, graph)
+    copy = "MATCH (a)-[r:BEFORE]->(b) CREATE (a)-[copy:BEFORE]->(b) SET copy = properties(r), copy.support = $support"
+    database.write(copy, support=support)
+    sync(store, graph)
+    assert set(store.edges("BEFORE", {"support": pl.Int64}).rows()) == {("[a]", "[b]", 1)}
+
+
+@pytest.mark.parametrize("page_size", [1, 2, 3, 6, 7])
+def test_pages_hold_everything_once_though_utf16_orders_some_keys_otherwise(store, database, monkeypatch, page_size):
+    keys = ["[a]", "[é]", "[\ue000]", "[\uff5e]", "[\U00010000]", "[\U0001f4a5]"]
+    sync(store, {(key, "[a]"): (1, []) for key in keys})
+    database.write("CREATE (:Event {phrase: '[mine]'})")
+    monkeypatch.setattr(store_module, "_NODE_PAGE_SIZE", page_size)
+    assert store.nodes("Event")["phrase"].to_list() == store.edges("BEFORE")["source"].to_list() == keys
+
+
 def test_an_edited_key_is_reported_and_then_restored(project, store, database):
     sync(store, {("[a]", "[b]"): (1, [])})
     database.write("MATCH (n:Event {phrase: '[a]'}) SET n.phrase = '[z]'")

@@ -1,5 +1,6 @@
 // The edges that leave one page of nodes. The subquery keeps the planner from starting with the edges.
-MATCH (a:<<label>>) WHERE $after < a.<<key>> <= $last
+MATCH (a:<<label>>) WHERE a.<<key>> > $after
+WITH a ORDER BY a.<<key>> LIMIT $size
 WITH collect(a) AS page
 CALL (page) {
   UNWIND page AS a
