@@ -22,6 +22,22 @@ def test_only_the_products_own_process_goes_without(process, loaded):
     assert result.stdout.strip() == loaded
 
 
+@pytest.mark.parametrize(("process", "loaded"), [("claim()", "True"), ("claim", "False")])
+def test_only_the_products_own_process_imports_ahead(process, loaded):
+    program = f"""
+import sys, time
+from subevent import process
+process.{process}
+with process.importing("wave"):
+    deadline = time.monotonic() + (60 if {loaded} else 0.2)
+    while "wave" not in sys.modules and time.monotonic() < deadline:
+        time.sleep(0.01)
+print("wave" in sys.modules)
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert result.stdout.strip() == loaded
+
+
 def test_the_library_changes_nothing_in_a_users_process_and_prints_nothing(database, tmp_path):
     program = """
 import csv, logging, os, signal, sys

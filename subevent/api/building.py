@@ -17,7 +17,7 @@ from subevent.ingest.readers.pairs import read_pairs
 from subevent.ingest.readers.records import ReadOptions, Report
 from subevent.stages import runner as stage_runner
 from subevent.stages.check import CHECK
-from subevent.stages.encoder import TRAINING_MODULES, encoder_folder
+from subevent.stages.encoder import ENCODER, TRAINING_MODULES, encoder_folder
 from subevent.stages.ingest import INGEST
 from subevent.stages.pipeline import STAGES, update_graph
 from subevent.stages.publish import Published
@@ -39,8 +39,9 @@ def build(workspace: Workspace, inputs: Inputs, options: ReadOptions | None, kee
             with open_shards(workspace):
                 runner.update(INGEST)
                 runner.require(STEPS)
-            runner.update(CHECK)
-            with process.importing(*() if encoder_folder(workspace).exists() else TRAINING_MODULES):
+            runner.update(CHECK)  # it needs both cores, so the imports wait for it
+            is_first_build = not (encoder_folder(workspace).exists() or ENCODER.record_path(workspace).exists())
+            with process.importing(*TRAINING_MODULES if is_first_build else ()):
                 _check(runner)  # readers get the checked pairs while the models are trained
         runner.build(STAGES)
         return Outcome(status(workspace), report.skipped)

@@ -86,7 +86,7 @@ class Check(Stage[Scored]):
         """Return `Scorer.judge_phrases`, which is worked out only for the pairs that the last run lacked."""
         return remembered(
             workspace.folder / _JUDGED_PHRASES,
-            scorer_stamp(),
+            (self.version, scorer_stamp()),
             pairs,
             lambda new: shipped_scorer().judge_phrases(new, vectors.load()),
         )

@@ -33,15 +33,15 @@ class Embeddings(Stage[Embedded]):
         return model and (model.fingerprint, model.result and model.result.weights), PUBLISH.output(workspace)
 
     def run(self, job: Job) -> Embedded:
-        folder, (phrases, pairs, further) = encoder_folder(job.workspace), graph_events(job.workspace)
+        folder, (phrases, subevents, others) = encoder_folder(job.workspace), graph_events(job.workspace)
+        (pairs, further), steps = numbered_edges(phrases, subevents, others), graph_steps(job.workspace)
         encoder = load_encoder(folder)
         stored = encoder.events
-        current = phrases, *numbered_edges(phrases, pairs, further), graph_steps(job.workspace)
-        if (stored.phrases, stored.pairs, stored.further, stored.steps) != current:
+        if (stored.phrases, stored.pairs, stored.further, stored.steps) != (phrases, pairs, further, steps):
             vectors = encoder.encode(map(Phrase.split, phrases))  # the stored ones are looked up
             with replacing(folder) as scratch:
                 shutil.copytree(folder, scratch)
-                write_events(scratch, Events(phrases, vectors, *current[1:]))
+                write_events(scratch, Events(phrases, vectors, pairs, further, steps))
             encoder = load_encoder(folder)
         with job.writing_graph() as store:
             write_vectors(store.connection, phrases, encoder.events.vectors, weights_stamp(encoder.trained))

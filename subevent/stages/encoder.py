@@ -82,7 +82,8 @@ class EncoderTraining(ModelStage[TrainedEncoder]):
             vectors = word_vectors(workspace)
             start = shipped.start_for(chosen.embeddings, chosen.vectors)
             trained = train(scratch, edges, vectors, chosen.embeddings, chosen.seed, chosen.workers, start, **details)
-            store_events(workspace, trained, scratch)
+            events = encoded_events(trained, *graph_events(workspace))
+            write_events(scratch, replace(events, steps=graph_steps(workspace)))
         return _described(trained)
 
     def clear(self, job: Job) -> None:
@@ -120,8 +121,3 @@ def graph_steps(workspace: Workspace) -> list[list[str]]:
     )
     steps = steps.join(stored_verdicts(workspace).filter(~pl.col("verdict")), on=steps.columns, how="anti")
     return list(map(list, steps.select(pl.all().str.extract(TRIGGER_PATTERN)).unique().sort(steps.columns).rows()))
-
-
-def store_events(workspace: Workspace, trained: Trained, folder: Path) -> None:
-    """Encode the graph's events into an encoder's folder."""
-    write_events(folder, replace(encoded_events(trained, *graph_events(workspace)), steps=graph_steps(workspace)))

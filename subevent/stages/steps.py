@@ -52,7 +52,7 @@ class Steps(Stage[Summarised]):
 
     def run(self, job: Job) -> Summarised:
         index = corpus_index(job.workspace)
-        folder, made_with = job.workspace.folder / _PRIORS, scorer_stamp()
+        folder, made_with = job.workspace.folder / _PRIORS, (self.version, scorer_stamp())
         with remembering(folder, made_with, lambda pairs: pairs.with_columns(prior=prior(pairs))) as recall:
             summarising = summariser(job.workspace, index, lambda pairs: recall(pairs)["prior"].to_numpy())
             steps = summarising.steps(main_events(index, MAIN_EVENTS))

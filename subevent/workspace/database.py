@@ -153,7 +153,7 @@ class Database:
         return self.server.start(self._settings.database.heap, self._settings.database.page_cache)
 
     def _rehearse(self, running: Running) -> None:
-        """Have a new server plan a write, and so load its planner, which takes seconds."""
+        """Have the server plan a write. One that has just started loads its planner then, which takes seconds."""
         with closing(Connection(self._local_address(running))) as connection:
             connection.read(statement("project/rehearse"))
 

@@ -9,8 +9,10 @@ from scipy.sparse import csr_array
 
 from subevent.models.embeddings.edges import Edges, Ids
 
-FEWEST_BATCHES, FEWEST_BATCHES_FROM_A_START = 40, 10
-"""A smaller graph gets smaller batches, since it needs about as many steps. Trained weights overfit with so many."""
+FEWEST_BATCHES = 40
+"""In an epoch from random weights. A smaller graph gets smaller batches, since it needs about as many steps."""
+FEWEST_PRETRAINED_BATCHES = 10
+"""In an epoch from the shipped weights, which overfit a small graph with more."""
 _SMALL_BATCH = 16
 
 

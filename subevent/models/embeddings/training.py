@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from subevent.device import current_device
 from subevent.models.common.training import Trainer, one_thread, seeded, train_epochs
-from subevent.models.embeddings.batches import FEWEST_BATCHES, FEWEST_BATCHES_FROM_A_START, Batch, Sampler, interleaved
+from subevent.models.embeddings.batches import FEWEST_BATCHES, FEWEST_PRETRAINED_BATCHES, Batch, Sampler, interleaved
 from subevent.models.embeddings.edges import Edges
 from subevent.models.embeddings.model import Ensemble, EventModel, PhraseRepresentation
 from subevent.models.embeddings.shipped import Start
@@ -53,7 +53,7 @@ def fit(
             learning_rate=share * settings.learning_rate, weight_decay=share * settings.weight_decay
         )
     streams = np.random.default_rng(seed).spawn(len(models))
-    fewest = FEWEST_BATCHES_FROM_A_START if start else FEWEST_BATCHES
+    fewest = FEWEST_PRETRAINED_BATCHES if start else FEWEST_BATCHES
     runs = [epochs(model, edges, settings, each, fewest) for model, each in zip(models, streams, strict=True)]
     score = partial(validate, ensemble) if validate and settings.patience else None
     with one_thread(), ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as threads:

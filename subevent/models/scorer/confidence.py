@@ -17,7 +17,7 @@ def by_agreement(candidates: pl.DataFrame) -> pl.DataFrame:
 
 
 def scorer_stamp() -> object:
-    """Return a value that changes whenever the shipped scorer would judge the same two phrases otherwise."""
+    """Return a value that changes with the shipped scorer's weights, its word vectors and the form of phrases."""
     return patterns.VERSION, file_fingerprint(WEIGHTS), vectors.cache_name(vectors.DEFAULT)
 
 
