@@ -69,7 +69,8 @@ def remembering(folder: Path, made_with: object, compute: Computation) -> Iterat
     def recall(wanted: pl.DataFrame) -> pl.DataFrame:
         known, keys = compute(wanted.clear()) if stored is None else stored, wanted.columns
         new = wanted.join(known, on=keys, how="anti").unique().sort(keys)
-        given.append(wanted.join(pl.concat([known, compute(new)]), on=keys, maintain_order="left"))
+        rows = pl.concat([known, compute(new)]) if len(new) else known
+        given.append(wanted.join(rows, on=keys, maintain_order="left"))
         return given[-1]
 
     yield recall

@@ -20,7 +20,7 @@ class Vocabulary(NamedTuple):
     names_stamp: str | None = None
     """The `Block.names_stamp` of those types."""
 
-    def other_nouns(self, other: "Vocabulary") -> set[str]:
+    def changed_nouns(self, other: "Vocabulary") -> set[str]:
         """Return the nouns and names that only one of the two has."""
         return set(self.learnt_nouns).symmetric_difference(other.learnt_nouns)
 

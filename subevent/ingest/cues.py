@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+import polars as pl
+
 from subevent import wordnet
 from subevent.ingest import adverbs, event_kinds, refinements
 from subevent.ingest.arguments import is_time
@@ -57,13 +59,15 @@ def may_match(text: str, nouns: Lexicon) -> bool:
 
 
 @lru_cache(maxsize=16)
-def stems(nouns: frozenset[str]) -> list[str]:
-    """Return strings of which a sentence must have one, if its `may_match` depends on whether these nouns are events.
+def may_have(nouns: frozenset[str]) -> pl.Expr:
+    """Return a test that a sentence's `text` passes if its `may_match` depends on whether these nouns are events.
 
-    They are in lower case and without hyphens. A regular ending changes at most a noun's last two letters.
+    It looks for their stems. A regular ending changes at most a noun's last two letters.
     """
     irregular = (form for form, _ in wordnet.irregular_forms("n") if _noun(form) in nouns)
-    return [word.replace("-", "")[:-2] for word in (*nouns, *irregular) if " " not in word]
+    stems = [word.replace("-", "")[:-2] for word in (*nouns, *irregular) if " " not in word]
+    plain = pl.col("text").str.to_lowercase().str.replace_all("-", "", literal=True)
+    return plain.str.contains_any(stems) if stems else pl.lit(False)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -108,15 +108,12 @@ def _find_nouns(settings: IngestSettings, key: str, block: Block) -> None:
 
 def _find_hits(rules: Rules, findings: SentenceCache, block: Block) -> None:
     """The cache holds the sentences that had a cue. Only those with a noun learnt or lost since are tested again."""
-    parsed, matcher, cued = ParsedBlock(block, rules.settings.parser), rules.patterns, set[int]()
-    is_untested = pl.lit(True)
-    if held := findings.held(block):
-        cued, stems = set(held[0]), cues.stems(frozenset(held[1]))
-        plain = pl.col("text").str.to_lowercase().str.replace_all("-", "", literal=True)
-        is_untested = plain.str.contains_any(stems) if stems else pl.lit(False)
+    matcher, nouns = rules.patterns, findings.changed_nouns(block)
+    cued = set() if nouns is None else findings.cached_sentences(block)
+    is_untested = pl.lit(True) if nouns is None else cues.may_have(frozenset(nouns))
     for id, text in scan_tables([block.path], SENTENCES).filter(is_untested).collect().iter_rows():
         (cued.add if block.has_trees or matcher.may_match(text) else cued.discard)(id)
-    findings.of(parsed, cued, keep_others=False)
+    findings.of(ParsedBlock(block, rules.settings.parser), cued, keep_others=False)
 
 
 def _rows(rules: Rules, parse: Parse) -> list[tuple[Any, ...]]:

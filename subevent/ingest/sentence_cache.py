@@ -29,30 +29,35 @@ class SentenceCache:
     rule: Callable[[Parse], Sequence[Sequence[Any]]]
     """A sentence's rows. One that has none is cached as a row of nulls."""
 
-    def are_current(self, block: Block) -> bool:
+    def are_current(self, block: Block, ids: Iterable[int] | None = None) -> bool:
+        """Return whether a block's findings hold today. With `ids`, they must be of just those sentences."""
         earlier, now = self._vocabularies(block)
-        return earlier is not None and not earlier.other_nouns(now) and not earlier.retyped(now)
+        if earlier is None or earlier.changed_nouns(now) or earlier.retyped(now):
+            return False
+        return ids is None or self.cached_sentences(block) == set(ids)
 
-    def held(self, block: Block) -> tuple[pl.Series, set[str]] | None:
-        """Return the sentences that a block has cached, and the nouns learnt or lost since. None if it has no cache."""
+    def changed_nouns(self, block: Block) -> set[str] | None:
+        """Return the nouns that were learnt or lost since a block was cached, or None if it has no cache."""
         earlier, now = self._vocabularies(block)
-        if earlier is None:
-            return None
-        return pl.read_parquet(self._file(block), columns=["sentence"], glob=False).to_series(), earlier.other_nouns(
-            now
-        )
+        return None if earlier is None else earlier.changed_nouns(now)
+
+    def cached_sentences(self, block: Block) -> set[int]:
+        return set(pl.read_parquet(self._file(block), columns=["sentence"], glob=False).to_series().to_list())
 
     def of(self, parsed: ParsedBlock, ids: Iterable[int], keep_others: bool = True) -> pl.DataFrame:
         """`sentence` and the rule's columns for some sentences. Without `keep_others`, only these stay cached."""
         file, wanted = self._file(parsed.block), pl.Series(list(ids), dtype=pl.UInt64)
         schema = {"sentence": pl.UInt64, "nouns": pl.List(pl.String), **self.columns}
-        is_wanted, (earlier, now) = pl.col("sentence").is_in(wanted.implode()), self._vocabularies(parsed.block)
+        is_wanted = pl.col("sentence").is_in(wanted.implode())
+        earlier, now = self._vocabularies(parsed.block)
         table, can_stay = pl.DataFrame(schema=schema), False
         if earlier is not None:
-            stored, nouns, retyped = pl.read_parquet(file, glob=False), earlier.other_nouns(now), earlier.retyped(now)
+            stored = pl.read_parquet(file, glob=False)
+            nouns, retyped = earlier.changed_nouns(now), earlier.retyped(now)
             outdated = pl.Series([*_with_nouns(stored, nouns, parsed), *retyped], dtype=pl.UInt64)
             table = stored.filter(~pl.col("sentence").is_in(outdated.implode()), is_wanted | keep_others)
-            # New nouns that change no row are no reason to write. A lost one is, as removed text may have taught it.
+            # Testing new nouns again costs less than writing every block, so those that change no row are no reason
+            # to write. A lost one is, as removed text may have taught it.
             can_stay = len(table) == len(stored) and not retyped and nouns.isdisjoint(earlier.learnt_nouns)
         if new := sorted(set(wanted).difference(table["sentence"].to_list())):
             blank = [[None] * len(self.columns)]
@@ -79,7 +84,8 @@ class SentenceCache:
 
     def _vocabularies(self, block: Block) -> tuple[Vocabulary | None, Vocabulary]:
         """Return what a block's cached findings were found with, if it has any, and what they would be now."""
-        earlier, stamp = vocabulary_of(self._file(block)) if self._file(block).exists() else None, block.names_stamp()
+        earlier = vocabulary_of(self._file(block)) if self._file(block).exists() else None
+        stamp = block.names_stamp()
         types = earlier.name_types if earlier and earlier.names_stamp == stamp else block.name_types()
         return earlier, Vocabulary(self.learnt_nouns, types, stamp)
 

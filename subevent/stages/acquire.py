@@ -59,9 +59,9 @@ class Acquire(Stage[Acquired]):
             candidates, contexts = candidates_with_contexts(workspace, rule, shards)
             shards.stop_workers()  # the parser's memory is of no use to the classifier
             recall = job.keep_models and is_readable(workspace.folder / _SCORES)
-            remembering = ScoreCache(scorer, shards, workspace.folder / _SCORES, recall)
-            accepted = selection.one_way(selection.vote(candidates, contexts, remembering.score, rule))
-        remembering.save()
+            cached = ScoreCache(scorer, shards, workspace.folder / _SCORES, recall)
+            accepted = selection.one_way(selection.vote(candidates, contexts, cached.score, rule))
+        cached.save()
         table = accepted.with_columns(support=pl.col("votes").cast(pl.Int64))
         write_table(table.select(list(schema.ACQUIRED)), workspace.folder / ACQUIRED)
         stated = int(accepted["pattern"].sum())

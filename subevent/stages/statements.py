@@ -41,7 +41,8 @@ class Statements(Stage[Stated]):
         return ingested and ingested.fingerprint, _model_stamp(workspace)
 
     def run(self, job: Job) -> Stated:
-        workspace, table = job.workspace, read_table(job.workspace.folder / HITS)
+        workspace = job.workspace
+        table = read_table(workspace.folder / HITS)
         if workspace.settings.check.scorer:
             with open_shards(workspace) as shards:
                 found = self._read(workspace, corpus_rules(workspace), table["sentence"].unique(), shards)
@@ -58,16 +59,14 @@ class Statements(Stage[Stated]):
 
     def _read(self, workspace: Workspace, rules: mining.Rules, sentences: pl.Series, shards: Shards) -> pl.LazyFrame:
         """Score the sentences that their blocks have not cached."""
-        corpus, key = (
-            open_corpus(workspace),
-            fingerprint(self.version, mining.rules_fingerprint(rules.settings), _model_stamp(workspace)),
-        )
+        corpus = open_corpus(workspace)
+        key = fingerprint(self.version, mining.rules_fingerprint(rules.settings), _model_stamp(workspace))
         name_types.update(corpus)
         reader = reading.StatementReader(rules, adaptation.load(workspace.folder / ADAPTATION))
         columns = {name: kind for name, kind in schema.STATEMENTS.items() if name != "sentence"}
         findings = SentenceCache(self.name, key, rules.learnt_nouns, columns, reader.rows)
         tasks = corpus.blocks_with(sentences)
-        if behind := [task for task in tasks if not findings.are_current(task[0])]:
+        if behind := [task for task in tasks if not findings.are_current(*task)]:
             weights.encoder_folder()  # it is downloaded once, and not by each worker
             shards.map(partial(_read_block, findings, rules.settings.parser), behind, "Reading statements")
         corpus.keep_cache(self.name, key)

@@ -56,7 +56,8 @@ class Steps(Stage[Summarised]):
         with remembering(folder, made_with, lambda pairs: pairs.with_columns(prior=prior(pairs))) as recall:
             summarising = summariser(job.workspace, index, lambda pairs: recall(pairs)["prior"].to_numpy())
             steps = summarising.steps(main_events(index, MAIN_EVENTS))
-            index.save(job.workspace.folder / FOLDER)  # first, so that no interruption leaves newer priors behind
+            # The priors are saved when this block ends. With the index saved first, an interrupted run is repeated.
+            index.save(job.workspace.folder / FOLDER)
             write_table(steps, job.workspace.folder / TABLE)
         return Summarised(concepts=len(index.concepts), events=steps["source"].n_unique(), steps=len(steps))
 

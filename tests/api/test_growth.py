@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from subevent.errors import InputError
 from subevent.files import discard
-from subevent.ingest import block_writer
+from subevent.ingest import block_writer, patterns
 from subevent.ingest.patterns import Patterns
 from subevent.ingest.spacy_parser import SpacyParser
-from subevent.stages.ingest import mined_pairs
+from subevent.stages.ingest import INGEST, mined_pairs
+from subevent.stages.runner import running
+from subevent.stages.statements import STATEMENTS, all_statements
 from subevent.workspace.contents import word_vectors
 from tests.newsroom import (
     STORIES,
@@ -255,6 +257,24 @@ def test_a_file_that_has_gone_or_turned_bad_keeps_its_documents(tmp_path, caplog
         assert list(map(str, project.ingest(tmp_path / "news").skipped)) == [f"{riot}: is empty"]
     assert "news/attack.txt" in caplog.text
     assert mined(project) == before
+
+
+def test_statements_that_were_read_from_the_hits_of_older_rules_are_completed(tmp_path, monkeypatch):
+    (tmp_path / "a.txt").write_text("Two soldiers died during the battle.\nProtesters burned tyres amid the riot.\n")
+    project, may_match = new_project(tmp_path / "p", workers=1), Patterns.may_match
+
+    def parents_after(*stages):
+        with running(workspace_of(project)) as runner:
+            for stage in stages:
+                runner.update(stage, force=True)
+        return set(all_statements(workspace_of(project)).collect().filter(relation="subevent")["source"])
+
+    with monkeypatch.context() as older:
+        older.setattr(Patterns, "may_match", lambda self, text: "amid" not in text and may_match(self, text))
+        older.setattr(patterns, "VERSION", 0)
+        project.ingest(tmp_path / "a.txt")
+    assert parents_after(STATEMENTS) == {"[battle]"}
+    assert parents_after(INGEST, STATEMENTS) == {"[battle]", "[riot]"}
 
 
 def test_a_renamed_file_is_not_counted_twice(tmp_path):

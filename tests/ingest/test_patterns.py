@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -183,11 +184,12 @@ def test_names_are_asked_for_only_when_a_phrase_has_one():
         patterns.hits(named)
 
 
-def test_every_form_that_the_cheap_filter_takes_for_a_noun_has_one_of_its_stems():
+def test_every_form_that_the_cheap_filter_takes_for_a_noun_is_tested_again():
     irregular = [form for form, _ in wordnet.irregular_forms("n") if "_" not in form][::20]
     for word in [*irregular, "mice", "cease-fires", "flash-mobs", "firemen", "rallies", "crashes", "heroes", "ax"]:
         for form in (word, f"{word}s"):
-            assert any(stem in form.replace("-", "") for stem in cues.stems(frozenset([cues._noun(form)]))), form
+            assert len(pl.DataFrame({"text": [form.title()]}).filter(cues.may_have(frozenset([cues._noun(form)]))))
+    assert pl.DataFrame({"text": ["A calm day."]}).filter(cues.may_have(frozenset(["rally"]))).is_empty()
 
 
 def test_the_cheap_filter_spares_most_sentences_and_loses_few_hits():

@@ -62,12 +62,13 @@ def step_documents(index: Index, events: Sequence[int], mentions: pl.DataFrame) 
     """Return the documents behind every count: those that tell of the `event` and mention the `concept`, and those
     that state that the one is part of the other. `mentions` is `told_mentions`.
 
-    `place` is that of the first mention below the title, if there is one, and `beside` says that any such is.
+    `place` is that of the first mention below the title, if there is one. `beside` says that one of those mentions
+    shares a sentence with the event.
     """
     in_text = pl.col("place") >= 0
-    told = mentions.select(*STEP, "document", place=pl.when(in_text).then("place"), beside=in_text & pl.col("beside"))
+    found = mentions.select(*STEP, "document", place=pl.when(in_text).then("place"), beside=in_text & pl.col("beside"))
     stated = stated_parts(index, events).select(*STEP, "document", beside=False)
-    return pl.concat([told, stated], how="diagonal").group_by(*STEP, "document").agg(pl.min("place"), pl.any("beside"))
+    return pl.concat([found, stated], how="diagonal").group_by(*STEP, "document").agg(pl.min("place"), pl.any("beside"))
 
 
 def candidate_steps(

@@ -102,8 +102,10 @@ def build_index(
     links = links.filter(pl.col("first") != pl.col("second")).select(columns).sort(columns)
 
     parts = links.filter(relation="subevent")
-    told = found.group_by("document", "concept").agg(pl.all("in_name"), mentions=pl.len(), first_place=pl.min("place"))
-    mentioned = told.filter(in_name=False)
+    counts = found.group_by("document", "concept").agg(
+        pl.all("in_name"), mentions=pl.len(), first_place=pl.min("place")
+    )
+    mentioned = counts.filter(in_name=False)
     totals = {"mentioned": mentioned} | {
         name: parts.select("document", concept=end).unique() for name, end in (("parent", "first"), ("child", "second"))
     }
@@ -118,7 +120,7 @@ def build_index(
         concepts.with_columns(pl.col(list(totals)).fill_null(0)).sort("concept"),
         terms,
         found,
-        _topics(told, links, documents, concepts),
+        _topics(counts, links, documents, concepts),
         links,
     )
 
@@ -156,7 +158,7 @@ def _with_heads(found: pl.DataFrame, concepts: pl.DataFrame, places: pl.DataFram
     return placed.hstack(table.select(concept.alias("concept"), "in_name", "number"))
 
 
-def _topics(told: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
+def _topics(counts: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, concepts: pl.DataFrame) -> pl.DataFrame:
     """Return each `event` with each `document` that tells of it, given the count of its `mentions` there.
 
     A statement of an event's part, whole or cause is as good as a further mention. A verb tells that something happened
@@ -165,7 +167,7 @@ def _topics(told: pl.DataFrame, links: pl.DataFrame, documents: pl.DataFrame, co
     ends = {"first": pl.col("relation") == "subevent", "second": pl.col("relation") != "before"}
     stated = pl.concat(links.filter(kept).select("document", concept=end) for end, kept in ends.items()).unique()
     table = (
-        told.join(stated.with_columns(stated=1), on=["document", "concept"], how="left")
+        counts.join(stated.with_columns(stated=1), on=["document", "concept"], how="left")
         .join(documents.select("document", "length"), on="document")
         .join(concepts.select("concept", "verb"), on="concept")
     )
