@@ -3,6 +3,7 @@
     python benchmarks/precision.py PUBLISHED_KB_FOLDER LABELS.tsv
 
 A label file has `parent`, `child`, and a `label…` column for each labeller. Only rows on which they agree are scored.
+Without the scorer, the seed matters much, so those figures are means of several seeds.
 """
 
 import sys
@@ -10,6 +11,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
@@ -24,6 +26,7 @@ from subevent.stages.statements import STATEMENTS, stated_pairs
 from subevent.workspace import Workspace
 from subevent.workspace.contents import open_imports, word_vectors
 
+SEEDS = (*range(1, 8), 13)
 VARIANTS: dict[str, dict[str, Any]] = {
     "default": {},
     "no definitions": {"definitions": 0},
@@ -64,6 +67,19 @@ def stability(project: Project, first: pl.DataFrame) -> None:
     print(f"Verdicts that differ between two seeds: {differ.mean():.2%} of {len(first):,}")
 
 
+def ranking(table: pl.DataFrame, labels: pl.DataFrame, recall: float) -> tuple[float, pl.Series]:
+    """Return the AUC, and the labels of the most confident pairs that reach the recall."""
+    rows = labels.join(table, on=PAIR_COLUMNS, maintain_order="left")
+    # Pairs of equal confidence are taken in the file's order, which is random.
+    ranked = rows.sort("confidence", descending=True, maintain_order=True)["right"]
+    top = ranked[: int((ranked.cum_sum() < recall * ranked.sum()).sum()) + 1]
+    return roc_auc_score(rows["right"], rows["confidence"]), top
+
+
+def spread(shares: list[Any]) -> str:
+    return f"{np.mean(shares):.1%} ({min(shares):.1%} to {max(shares):.1%} over the seeds)"
+
+
 def published(folder: Path, labels: pl.DataFrame) -> None:
     lines = (folder / "valid_pairs.txt").read_text(encoding="utf-8").splitlines()
     kept = [line.partition(" | ")[0] for line in lines]
@@ -75,13 +91,17 @@ def published(folder: Path, labels: pl.DataFrame) -> None:
         with running(Workspace(project.folder)) as runner:
             runner.update(STATEMENTS)
         for name, changes in VARIANTS.items():
+            if "scorer" in changes:
+                areas, tops = zip(
+                    *(ranking(scored(project, seed, **changes), labels, recall) for seed in SEEDS), strict=True
+                )
+                print(f"{name}: AUC {np.mean(areas):.3f}, precision {spread([top.mean() for top in tops])}")
+                continue
             table = scored(project, project.settings.seed, **changes)
-            rows = labels.join(table, on=PAIR_COLUMNS, maintain_order="left")
-            # Pairs of equal confidence are taken in the file's order, which is random.
-            ranked = rows.sort("confidence", descending=True, maintain_order=True)["right"]
-            top = ranked[: int((ranked.cum_sum() < recall * ranked.sum()).sum()) + 1]
-            print(f"{name}: AUC {roc_auc_score(rows['right'], rows['confidence']):.3f}, precision {share(top)}")
+            area, top = ranking(table, labels, recall)
+            print(f"{name}: AUC {area:.3f}, precision {share(top)}")
             if not changes:
+                rows = labels.join(table, on=PAIR_COLUMNS)
                 accepted = rows.filter(pl.col("confidence") >= project.settings.check.threshold)["right"]
                 print(f"  at the threshold: {share(accepted)}, recall {accepted.sum() / rows['right'].sum():.1%}")
                 stability(project, table)

@@ -35,12 +35,12 @@ class Graph:
     second: Nodes
     weights: NDArray[np.float32]
 
-    def shuffled(self, seed: int) -> tuple[Self, Nodes]:
+    def shuffled(self, seed: int, run: int) -> tuple[Self, Nodes]:
         """Return the graph with its nodes in random order, and each node's place in it.
 
         Listeners take their turns in that order, and so read the edges as they lie in memory.
         """
-        keys = _seeded(self.keys, seed)
+        keys = _seeded(self.keys, seed, run)
         places = np.argsort(np.argsort(keys)).astype(np.int32)
         return replace(self, keys=np.sort(keys), first=places[self.first], second=places[self.second]), places
 
@@ -57,11 +57,9 @@ def consensus(
 
     With several runs, the communities come from one more, over the edges that most runs kept within a community.
     """
-    graph, places = graph.shuffled(seed)
-    adjacency = graph.adjacency()
     together = np.zeros(len(graph.first))
     with ThreadPoolExecutor(workers) as threads:
-        results = threads.map(lambda run: _run(adjacency, graph.keys, rounds, share, run), range(runs))
+        results = threads.map(lambda run: _run(graph, rounds, share, seed, run), range(runs))
         for labels in progress.track(results, "Finding communities", runs):
             together += _share_a_label(labels, graph.first, graph.second)
     agreement = together / runs
@@ -69,18 +67,19 @@ def consensus(
         kept = agreement >= 0.5
         weights = (graph.weights * agreement)[kept].astype(np.float32)
         agreed = replace(graph, first=graph.first[kept], second=graph.second[kept], weights=weights)
-        labels = _run(agreed.adjacency(), graph.keys, rounds, share, runs)
-    return _numbered_by_size(labels)[places], agreement
+        labels = _run(agreed, rounds, share, seed, runs)
+    return _numbered_by_size(labels), agreement
 
 
-def _run(adjacency: tuple[NDArray, ...], keys: Keys, rounds: int, share: float, run: int) -> Labels:
-    offsets, neighbours, weights = adjacency
-    memory = _propagate(offsets, neighbours, weights, rounds, _seeded(keys, run))
-    return _frequent_labels(memory, share, min(_MOST_LABELS, int(1 / max(share, 1e-3))))
+def _run(graph: Graph, rounds: int, share: float, seed: int, run: int) -> Labels:
+    """Each run has its own order of listeners, since an order favours some communities."""
+    graph, places = graph.shuffled(seed, run)
+    memory = _propagate(*graph.adjacency(), rounds, _seeded(graph.keys, run))
+    return _frequent_labels(memory, share, min(_MOST_LABELS, int(1 / max(share, 1e-3))))[places]
 
 
-def _seeded(keys: Keys, seed: int) -> Keys:
-    return np.asarray(_mixed(keys ^ np.random.SeedSequence(seed).generate_state(1, np.uint64)))
+def _seeded(keys: Keys, *seeds: int) -> Keys:
+    return np.asarray(_mixed(keys ^ np.random.SeedSequence(seeds).generate_state(1, np.uint64)))
 
 
 def _numbered_by_size(labels: Labels) -> Labels:

@@ -145,6 +145,15 @@ def test_a_few_new_nodes_leave_nearly_all_communities_as_they_were():
     assert adjusted_rand_score(labels, slpa(before, seed=1)[:, 0]) < 0.8
 
 
+def test_many_runs_leave_little_to_the_seed():
+    """With one order of listeners in all runs, a seed's luck would not average out."""
+    random = np.random.default_rng(0)
+    ends = np.column_stack([np.arange(500).repeat(4), random.integers(1, 40, 2000)]).cumsum(axis=1) % 500
+    network = graph(500, [(a, b, weight) for (a, b), weight in zip(ends, random.random(2000), strict=True)])
+    first, second = (consensus(network, 200, 60, 0.3, seed, 1)[1] for seed in (1, 2))
+    assert np.abs(first - second).mean() < 0.02
+
+
 def test_consensus_depends_on_the_seed_and_not_on_the_workers():
     network, _ = planted()
     (labels, agreement), (again, same) = (consensus(network, 8, 60, 0.3, 5, workers) for workers in (1, 3))
